@@ -1,0 +1,1 @@
+//! Lets a coding agent work in a project that holds secrets, without sending them to the model.
