@@ -1,0 +1,1 @@
+//! The mod: its source, and where the client loads it from.

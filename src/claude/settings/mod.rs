@@ -1,0 +1,1 @@
+//! Our hooks in the client's settings file.

@@ -1,0 +1,1 @@
+//! The real client against a scripted model, for `doctor` and the tests.

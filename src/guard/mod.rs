@@ -1,0 +1,3 @@
+//! Verdicts on what the agent is about to do.
+
+pub mod commands;

@@ -1,0 +1,1 @@
+//! A command line in, the programs that it would run out.
