@@ -75,5 +75,5 @@ fn skip() {
     let notice = format!("SKIPPED {test}: it needs npm, to install the Claude Code client");
     assert!(!env::var("CI").is_ok_and(|value| value == "true"), "{notice}");
     // The test harness captures `eprintln!`, but not the stream itself.
-    writeln!(io::stderr(), "\n*** {notice} ***").unwrap();
+    io::stderr().write_all(format!("\n*** {notice} ***\n").as_bytes()).unwrap();
 }
