@@ -1,0 +1,110 @@
+//! Programs that build the commands that they run: shells, `xargs`, `find -exec` and their like.
+
+use super::{
+    Arg, CallId, Input, Options, expand, listed,
+    walk::{Walked, Walker},
+};
+
+const XARGS_VALUED: &str =
+    "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s -j --jobs";
+
+impl Walker {
+    /// Returns whether the call does no more than start others.
+    pub fn feed(&mut self, id: CallId, program: &str, args: &[Arg]) -> Walked<bool> {
+        match program {
+            "sh" | "bash" | "zsh" | "dash" | "ash" | "ksh" | "fish" => self.start_shell(args),
+            "su" | "runuser" | "script" | "nix-shell" => {
+                let options = Options::read(args, "-c --command --run -u");
+                let script = options.value("-c --command --run");
+                script.map(|script| self.start_script(script)).transpose().map(|ran| ran.is_some())
+            }
+            "xargs" | "parallel" => self.xargs(args).map(|()| true),
+            "find" => self.found(id, args, "-exec -execdir -ok -okdir").map(|()| false),
+            "fd" | "fdfind" => self.found(id, args, "-x -X --exec --exec-batch").map(|()| false),
+            "git" => self.git_foreach(args),
+            _ => Ok(false),
+        }
+    }
+
+    fn start_shell(&mut self, args: &[Arg]) -> Walked<bool> {
+        let (options, rest) = Options::leading(args, "-o -O --rcfile --init-file");
+        if options.has("-n") {
+            return Ok(false);
+        }
+        if let (true, Some(script)) = (options.has("-c"), rest.first()) {
+            self.set("0", rest.iter().skip(1).take(1).cloned().collect())?;
+            self.set("@", rest.iter().skip(2).cloned().map(expand::keep_glob).collect())?;
+            return self.start_script(script).map(|()| true);
+        }
+        if !rest.is_empty() && !options.has("-s") {
+            return Ok(false);
+        }
+        self.set("@", rest.to_vec())?;
+        self.script_on_stdin()
+    }
+
+    pub fn script_on_stdin(&mut self) -> Walked<bool> {
+        let Input::Text(script) = std::mem::replace(&mut self.state.input, Input::Nothing) else {
+            return Ok(false);
+        };
+        self.start_script(&script).map(|()| true)
+    }
+
+    fn xargs(&mut self, args: &[Arg]) -> Walked {
+        let (options, rest) = Options::leading(args, XARGS_VALUED);
+        let (command, given) =
+            rest.split_at(rest.iter().position(|arg| arg.text == ":::").unwrap_or(rest.len()));
+        let mut items = Vec::new();
+        match std::mem::replace(&mut self.state.input, Input::Nothing) {
+            _ if !given.is_empty() => items.extend_from_slice(&given[1..]),
+            Input::Text(input) => {
+                for item in input.text.split_whitespace() {
+                    items.push(input.with_text(item));
+                    self.spend_on(items.last())?;
+                }
+            }
+            Input::Nothing | Input::File(_) => items.push(Arg::unknown(Vec::new())),
+        }
+        let echo = [Arg::literal("echo")];
+        let command = if command.is_empty() { &echo } else { command };
+        let slot = options.value("-I -J --replace").map_or("{}", |slot| &slot.text);
+        if slot.is_empty() || !command.iter().any(|arg| arg.text.contains(slot)) {
+            return self.start(&[command, &items].concat());
+        }
+        items.iter().try_for_each(|item| self.start_with(command, slot, item))
+    }
+
+    /// Runs the commands after options such as `-exec`, on a path that `finder` has found.
+    fn found(&mut self, finder: CallId, args: &[Arg], starters: &str) -> Walked {
+        let path = Arg::unknown(vec![finder]);
+        for clause in args.split(|arg| arg.text == ";" || arg.text == "+") {
+            let Some(start) = clause.iter().position(|arg| listed(starters, &arg.text)) else { continue };
+            let mut command = clause[start + 1..].to_vec();
+            if self.calls[finder].program != "find" && !command.iter().any(|arg| arg.text.contains("{}")) {
+                command.push(path.clone());
+            }
+            self.subshell(|walker| walker.start_with(&command, "{}", &path))?;
+        }
+        Ok(())
+    }
+
+    fn start_with(&mut self, command: &[Arg], slot: &str, item: &Arg) -> Walked {
+        let mut words = command.to_vec();
+        for word in words.iter_mut().filter(|word| word.text.contains(slot)) {
+            self.spend(word.text.matches(slot).count() * item.text.len())?;
+            word.text = word.text.replace(slot, &item.text);
+            word.pattern = None;
+            word.sources.extend(&item.sources);
+        }
+        self.start(&words)
+    }
+
+    fn git_foreach(&mut self, args: &[Arg]) -> Walked<bool> {
+        let [first, second, rest @ ..] = args else { return Ok(false) };
+        if first.text != "submodule" || second.text != "foreach" {
+            return Ok(false);
+        }
+        self.leave_folder();
+        self.start_script(&Arg::join(Options::leading(rest, "").1)).map(|()| true)
+    }
+}

@@ -1,0 +1,154 @@
+//! Turns the obvious calls in `python -c`, `node -e` and their like into the commands that they amount to.
+
+mod tokens;
+
+use std::collections::BTreeMap;
+
+use super::{
+    Arg, Input, Options, Redirect, listed, locate,
+    walk::{Walked, Walker},
+};
+use tokens::Token;
+
+const DELETES_TREE: &str =
+    "rmtree rm_rf rm_r remove_dir remove_entry remove_tree rimraf rimrafSync removeSync emptyDirSync";
+const DELETES: &str = "rm rmSync rmdirSync remove unlink unlinkSync rm_f";
+const RUNS: &str = "system popen run call check_call check_output Popen getoutput exec execSync execFileSync \
+    spawn spawnSync shell_exec passthru";
+const READS: &str = "open read readlines readFile readFileSync readTextFile readTextFileSync read_text read_bytes file_get_contents";
+const WRITES: &str = "write writeFile writeFileSync writeTextFile write_text write_bytes file_put_contents";
+const PRINTS: &str = "print pprint log puts echo stdout var_dump print_r";
+
+/// An argument list is read this far, which keeps nested calls linear.
+const MAX_ARGUMENT_TOKENS: usize = 64;
+
+/// The code, and the variables in it that hold a path or a string.
+struct Code<'a> {
+    tokens: Vec<Token<'a>>,
+    strings: BTreeMap<&'a str, String>,
+    home: String,
+}
+
+impl Walker {
+    /// Always false: the interpreter does more than start what is found.
+    pub fn run_inline(&mut self, program: &str, args: &[Arg]) -> Walked<bool> {
+        let (valued, comment) = match program {
+            "node" | "bun" | "tsx" | "ts-node" | "deno" => ("-e --eval -p --print", "//"),
+            "ruby" | "perl" => ("-e -E", "#"),
+            "php" => ("-r", "//"),
+            _ if program.starts_with("python") => ("-c", "#"),
+            _ => return Ok(false),
+        };
+        let options = Options::read(args, valued);
+        let text = match (options.value(valued), options.operand(0), self.state.input.clone()) {
+            (Some(code), ..) => code.text.clone(),
+            (None, Some("eval"), _) => options.operand(1).unwrap_or_default().to_owned(),
+            (None, None | Some("-"), Input::Text(code)) => code.text.clone(),
+            _ => return Ok(false),
+        };
+        let mut code =
+            Code { tokens: tokens::split(&text, comment), strings: BTreeMap::new(), home: self.home() };
+        let prints_all = comment == "//" && options.has("-p --print");
+        self.subshell(|walker| {
+            walker.state.input = Input::Nothing;
+            (0..code.tokens.len()).try_for_each(|index| walker.inline_token(&mut code, index, prints_all))
+        })?;
+        Ok(false)
+    }
+
+    fn inline_token(&mut self, code: &mut Code<'_>, index: usize, prints_all: bool) -> Walked {
+        let (name, rest) = match &code.tokens[index..] {
+            [Token::Name(name), Token::Sign('='), rest @ ..] => {
+                match code.string(rest) {
+                    Some(value) => drop((self.spend(value.len())?, code.strings.insert(name, value))),
+                    None => drop(code.strings.remove(name)),
+                }
+                return Ok(());
+            }
+            [Token::Name(name), Token::Sign('('), rest @ ..] => (*name, rest),
+            [Token::Name(name), rest @ ..] if matches!(rest.first(), Some(Token::Text(_))) => (*name, rest),
+            _ => return Ok(()),
+        };
+        let args = tokens::arguments(&rest[..rest.len().min(MAX_ARGUMENT_TOKENS)]);
+        let texts = || args.iter().filter_map(Token::text);
+        let is_method = listed("unlink read_text read_bytes write_text write_bytes", name);
+        let Some(subject) = code.receiver(index).filter(|_| is_method).or_else(|| code.string(args)) else {
+            let is_list = args.first() == Some(&Token::Sign('[')) && listed(RUNS, name);
+            return if is_list { self.start(&Vec::from_iter(texts().map(Arg::literal))) } else { Ok(()) };
+        };
+        self.spend(subject.len())?;
+        let on_subject =
+            |words: &[&str]| Vec::from_iter(words.iter().chain([&&*subject]).map(|word| Arg::literal(*word)));
+        let mode = texts().nth(1).filter(|_| name == "open").unwrap_or_default();
+        if listed(DELETES_TREE, name) || (listed(DELETES, name) && args.contains(&Token::Name("recursive"))) {
+            self.start(&on_subject(&["rm", "-r", "--"]))
+        } else if listed(DELETES, name) {
+            self.start(&on_subject(&["rm", "--"]))
+        } else if listed(RUNS, name) && args.contains(&Token::Sign('[')) {
+            self.start(&Vec::from_iter(texts().map(Arg::literal)))
+        } else if listed(RUNS, name) {
+            self.subshell(|walker| walker.shell(&subject))
+        } else if mode.starts_with('w')
+            || (listed(WRITES, name) && (is_method || args.contains(&Token::Sign(','))))
+        {
+            let path = locate(&self.state.cwd, &subject).into();
+            self.run(&[], Vec::new(), vec![Redirect { path, append: false }])
+        } else if listed(READS, name) && !mode.starts_with('a') && (prints_all || code.is_printed(index)) {
+            self.start(&on_subject(&["cat", "--"]))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Code<'_> {
+    /// The string that an expression starts with: a literal, a variable, or a path made of one.
+    fn string(&self, mut tokens: &[Token<'_>]) -> Option<String> {
+        loop {
+            tokens = match tokens {
+                [Token::Text(_) | Token::Name(_), Token::Sign('+' | '/' | '%'), ..] => return None,
+                [Token::Text(text), ..] if text == "~" || text.starts_with("~/") => {
+                    return Some(format!("{}{}", self.home, &text[1..]));
+                }
+                [Token::Text(text), ..] => return Some(text.clone()),
+                [
+                    Token::Name("homedir" | "home"),
+                    Token::Sign('('),
+                    Token::Sign(')'),
+                    Token::Sign(')' | ','),
+                    ..,
+                ] => {
+                    return Some(self.home.clone());
+                }
+                [Token::Name("os" | "path" | "pathlib" | "Path"), Token::Sign('.'), rest @ ..]
+                | [Token::Name("Path" | "expanduser" | "abspath" | "resolve"), Token::Sign('('), rest @ ..] => {
+                    rest
+                }
+                [Token::Name(name), ..] => return self.strings.get(name).cloned(),
+                _ => return None,
+            };
+        }
+    }
+
+    /// The path in `Path('x').method` or `variable.method`.
+    fn receiver(&self, method: usize) -> Option<String> {
+        match &self.tokens[..method] {
+            [.., Token::Name("Path"), Token::Sign('('), path, Token::Sign(')'), Token::Sign('.')]
+            | [.., path @ Token::Name(_), Token::Sign('.')] => self.string(std::slice::from_ref(path)),
+            _ => None,
+        }
+    }
+
+    /// Whether the call at `index` is the first thing inside a print.
+    fn is_printed(&self, index: usize) -> bool {
+        let before = self.tokens[..index].iter().rev().take(12);
+        let mut names =
+            before.take_while(|token| !matches!(token, Token::Sign(';' | '\n' | ',' | '=' | '[')));
+        let summed_up = |name| listed("len in bool sorted keys", name);
+        names.find_map(|token| match token {
+            Token::Name(name) if summed_up(name) => Some(false),
+            Token::Name(name) => listed(PRINTS, name).then_some(true),
+            _ => None,
+        }) == Some(true)
+    }
+}

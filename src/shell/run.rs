@@ -1,0 +1,90 @@
+//! Records one call, and follows it into whatever it starts.
+
+use super::{
+    Arg, Call, CallId, Output, Redirect, listed,
+    walk::{Walked, Walker},
+};
+
+/// Builtins that print nothing, and so add nothing to a pipe.
+const SILENT: &str = "cd pushd popd set unset shift read [ test true false : trap source .";
+
+impl Walker {
+    pub fn run(&mut self, words: &[Arg], env: Vec<(String, Arg)>, writes: Vec<Redirect>) -> Walked {
+        let Some((name, args)) = words.split_first() else {
+            if !writes.is_empty() {
+                self.record(String::new(), &[], env, writes)?;
+            }
+            return Ok(());
+        };
+        self.nested(|walker| {
+            let id = walker.record(program_name(&name.text), args, env, writes)?;
+            let is_function = walker.call_function(&name.text, args)?;
+            let program = walker.calls[id].program.clone();
+            let wraps =
+                is_function || walker.builtin(&program, args)? || walker.follow(id, &program, args)?;
+            walker.calls[id].wraps = wraps;
+            if !wraps && walker.calls[id].output == Output::Captured && !listed(SILENT, &program) {
+                walker.writers.push(id);
+            }
+            Ok(())
+        })
+    }
+
+    /// Runs what a wrapper starts.
+    pub fn start(&mut self, words: &[Arg]) -> Walked {
+        self.run(words, Vec::new(), Vec::new())
+    }
+
+    /// Runs an argument as a shell script.
+    pub fn start_script(&mut self, script: &Arg) -> Walked {
+        self.state.source_from = script.sources.as_slice().into();
+        self.shell(&script.text)
+    }
+
+    /// Returns whether the call does no more than start others.
+    fn follow(&mut self, id: CallId, program: &str, args: &[Arg]) -> Walked<bool> {
+        self.subshell(|walker| {
+            for (name, value) in walker.calls[id].env.clone() {
+                walker.set(&name, vec![value])?;
+            }
+            Ok(walker.feed(id, program, args)?
+                || walker.run_elsewhere(program, args)?
+                || walker.run_inline(program, args)?
+                || walker.unwrap(program, args)?)
+        })
+    }
+
+    fn record(
+        &mut self,
+        program: String,
+        args: &[Arg],
+        env: Vec<(String, Arg)>,
+        writes: Vec<Redirect>,
+    ) -> Walked<CallId> {
+        self.spend_on(args)?;
+        let state = &self.state;
+        let call = Call {
+            wraps: program.is_empty(),
+            program,
+            args: args.to_vec(),
+            env,
+            cwd: state.cwd.clone(),
+            host: state.host.clone(),
+            input: state.input.clone(),
+            output: state.output.clone(),
+            writes,
+            missing: state.missing.clone(),
+            guessed: state.guessed,
+        };
+        // Shared between the calls of a loop, but each one's rules read it.
+        self.spend_on(call.stdin())?;
+        self.calls.push(call);
+        Ok(self.calls.len() - 1)
+    }
+}
+
+/// `prisma` for `./node_modules/.bin/prisma` and for `prisma@latest`.
+fn program_name(word: &str) -> String {
+    let name = word.rsplit('/').next().unwrap_or(word);
+    name.split('@').next().unwrap_or(name).to_owned()
+}
