@@ -1,0 +1,105 @@
+//! Whether the name of a key says that its value is a secret.
+
+/// How much one word of a key says.
+#[derive(Clone, Copy, PartialEq)]
+enum Word {
+    /// Says secret wherever it stands: `TOKEN_GITHUB`.
+    Secret,
+    /// Says secret at the end only: `APP_KEY`, but not `KEY_VAULT`.
+    SecretAtEnd,
+    /// Makes the next word certain: `API_KEY_GITHUB`.
+    Stress,
+    /// Tells copies apart and changes nothing: `APP_KEY_OLD`.
+    Copy,
+    /// After a secret word, makes the key a fact about the secret: `TOKEN_TTL`.
+    Fact,
+    /// Before `KEY`, names a key that opens nothing: `SORT_KEY`.
+    Harmless,
+    Other,
+}
+
+/// Longer names are judged by their end, which is where the telling words stand.
+const LONGEST: usize = 128;
+
+pub fn key_says_secret(key: &str) -> bool {
+    let key = &key[key.ceil_char_boundary(key.len().saturating_sub(LONGEST))..];
+    let (mut says_secret, mut is_certain, mut last) = (false, false, Word::Other);
+    for word in words(key).map(classify) {
+        match word {
+            Word::Secret => (says_secret, is_certain) = (true, true),
+            Word::SecretAtEnd => {
+                is_certain = last == Word::Stress || (says_secret && is_certain);
+                says_secret = last != Word::Harmless;
+            }
+            Word::Fact => says_secret = false,
+            Word::Copy => {}
+            Word::Stress | Word::Harmless | Word::Other => says_secret &= is_certain,
+        }
+        last = word;
+    }
+    says_secret
+}
+
+/// Splits at punctuation, at digits and at camelCase humps.
+fn words(key: &str) -> impl Iterator<Item = &[u8]> {
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+    key.as_bytes().split(move |byte| !is_letter(byte)).flat_map(|run| {
+        run.chunk_by(|left, right| !(left.is_ascii_lowercase() && right.is_ascii_uppercase()))
+    })
+}
+
+fn classify(word: &[u8]) -> Word {
+    let mut buffer = [0; LONGEST];
+    let lower = &mut buffer[..word.len()];
+    lower.copy_from_slice(word);
+    lower.make_ascii_lowercase();
+    match std::str::from_utf8(lower).unwrap_or_default() {
+        "password" | "passwords" | "passwd" | "passphrase" | "passcode" | "secret" | "secrets" | "token"
+        | "credential" | "credentials" | "creds" | "mnemonic" | "passwort" | "kennwort" | "senha"
+        | "contraseña" | "contrasena" | "wachtwoord" | "пароль" | "ПАРОЛЬ" | "密码" | "パスワード" => {
+            Word::Secret
+        }
+        "key" | "keys" | "pass" | "pwd" | "pw" | "psw" | "pswd" | "psk" | "auth" | "authorization"
+        | "bearer" | "salt" | "pepper" | "seed" | "pin" | "pat" | "jwt" | "cookie" | "phrase" | "tokens"
+        | "sig" | "signature" | "hmac" | "clave" => Word::SecretAtEnd,
+        "api" | "access" | "private" | "master" | "signing" | "encryption" | "license" | "db" => Word::Stress,
+        "old" | "new" | "prev" | "previous" | "current" | "backup" | "prod" | "production" | "staging"
+        | "dev" | "test" | "live" | "local" | "v" | "b" | "base" | "hex" | "value" | "data" => Word::Copy,
+        "ttl" | "path" | "paths" | "file" | "filename" | "dir" | "directory" | "location" | "id" | "ids"
+        | "url" | "uri" | "endpoint" | "host" | "port" | "domain" | "name" | "names" | "username"
+        | "user" | "email" | "length" | "len" | "size" | "bits" | "min" | "max" | "limit" | "count"
+        | "budget" | "rounds" | "expiry" | "expires" | "expire" | "expiration" | "lifetime" | "timeout"
+        | "age" | "duration" | "interval" | "seconds" | "minutes" | "hours" | "days" | "ms" | "at"
+        | "date" | "type" | "kind" | "format" | "encoding" | "algorithm" | "alg" | "algo" | "method"
+        | "mode" | "scheme" | "strategy" | "policy" | "provider" | "backend" | "driver" | "engine"
+        | "manager" | "store" | "storage" | "source" | "helper" | "command" | "cmd" | "header" | "field"
+        | "param" | "prefix" | "suffix" | "pattern" | "regex" | "enabled" | "enable" | "disabled"
+        | "required" | "issuer" | "audience" | "scope" | "scopes" | "version" | "region" | "bucket"
+        | "table" | "alias" | "label" | "arn" | "ref" | "var" | "env" | "sock" | "socket" | "reset"
+        | "rotation" | "hasher" | "hint" | "prompt" | "symbol" | "address" | "fingerprint" | "descriptor"
+        | "fd" => Word::Fact,
+        "public" | "pub" | "publishable" | "sort" | "partition" | "cache" | "foreign" | "routing"
+        | "config" | "object" | "project" | "idempotency" | "hot" | "gpg" => Word::Harmless,
+        joined if JOINED_ENDINGS.iter().any(|ending| joined.ends_with(ending)) => Word::Secret,
+        _ => Word::Other,
+    }
+}
+
+/// For names without a joint, such as `PGPASSWORD`, `_authtoken` and `APIKey`.
+const JOINED_ENDINGS: [&str; 15] = [
+    "password",
+    "passwd",
+    "secret",
+    "token",
+    "apikey",
+    "appkey",
+    "authkey",
+    "accesskey",
+    "secretkey",
+    "privatekey",
+    "masterkey",
+    "accountkey",
+    "dbpass",
+    "sshpass",
+    "storepass",
+];

@@ -1,0 +1,275 @@
+//! Which parts of a value are secret. The rest of it stays readable.
+
+use std::ops::Range;
+
+use super::keys::key_says_secret;
+use super::ordinary::{is_address, is_path, is_reference, is_stock};
+use super::providers::provider_token;
+use super::random::{looks_random, may_be_random};
+use super::strength::{SHORTEST_DISTINCT, Strength, fixed_prefix, strength_of};
+use super::syntax::{
+    after_auth_scheme, default_of_variable, is_connection_string, is_name, login_without_scheme, next_string,
+    pgpass_login, unquoted,
+};
+use super::url::Url;
+
+/// What it takes for a word to count when its key doesn't say secret.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Evidence {
+    /// Looking random is enough, as in a protected file.
+    Randomness,
+    /// It must be a provider's token or a URL's secret part, as where harmless ids abound.
+    Shape,
+}
+
+/// A secret in a value. All ranges are bytes of the value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub span: Range<usize>,
+    pub strength: Strength,
+    /// The length of a start that is the same in many secrets, such as a provider's prefix.
+    pub prefix: usize,
+    /// What stands before it inside the value: a URL's user, or `Password` in `Password=…;`.
+    pub label: Option<Range<usize>>,
+}
+
+/// JSON in a value can hold a URL, whose query can hold another one. Nobody goes further.
+const DEEPEST: usize = 4;
+
+/// The secrets in the value of a key, in order. A part may lie inside the one before it.
+pub fn secret_parts(key: &str, value: &str, evidence: Evidence) -> Vec<Part> {
+    let mut finder = Finder { text: value, evidence, depth: 0, parts: Vec::new() };
+    finder.value(value, None, key_says_secret(key));
+    finder.parts
+}
+
+/// The secrets in a text of no known format: what follows `password`, and each random word.
+pub fn opaque_parts(text: &str) -> Vec<Part> {
+    let mut finder = Finder { text, evidence: Evidence::Randomness, depth: 0, parts: Vec::new() };
+    let mut is_public = false;
+    for line in text.lines() {
+        if line.contains("-----") {
+            is_public = opens_public_block(line);
+        } else if !is_public {
+            finder.opaque_line(line.trim());
+        }
+    }
+    finder.parts
+}
+
+fn opens_public_block(header: &str) -> bool {
+    header.contains("BEGIN ")
+        && ["CERTIFICATE", "PUBLIC KEY", "PARAMETERS"].iter().any(|kind| header.contains(kind))
+}
+
+/// Each `piece` below is a slice of `text`, which is how it knows its position.
+struct Finder<'a> {
+    text: &'a str,
+    evidence: Evidence,
+    depth: usize,
+    parts: Vec<Part>,
+}
+
+impl<'a> Finder<'a> {
+    fn value(&mut self, piece: &'a str, label: Option<&'a str>, says_secret: bool) {
+        let piece = piece.trim();
+        let is_too_short = !says_secret && piece.len() < SHORTEST_DISTINCT;
+        if piece.is_empty() || is_too_short || self.depth > DEEPEST {
+            return;
+        }
+        self.depth += 1;
+        if piece.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            self.word(piece, label, says_secret);
+        } else {
+            self.composite(piece, label, says_secret);
+        }
+        self.depth -= 1;
+    }
+
+    fn composite(&mut self, piece: &'a str, label: Option<&'a str>, says_secret: bool) {
+        if let Some(default) = default_of_variable(piece) {
+            self.value(default, label, says_secret);
+        } else if is_reference(piece) {
+            self.words(piece, Evidence::Shape);
+        } else if piece.starts_with(['{', '[']) && piece.ends_with(['}', ']']) && piece.contains('"') {
+            self.embedded_json(piece, says_secret);
+        } else if piece.contains("-----BEGIN ") {
+            self.pem(piece);
+        } else if let Some(url) = Url::split(piece).filter(|_| piece.matches("://").count() == 1) {
+            self.url(piece, &url, says_secret);
+        } else if let Some(credential) = after_auth_scheme(piece) {
+            self.value(credential, label, true);
+        } else if says_secret && !is_connection_string(piece) && !piece.contains("://") {
+            self.secret_text(piece, label);
+        } else if let Some((user, password)) = login_without_scheme(piece) {
+            self.word(password, Some(user), true);
+        } else {
+            self.pairs(piece);
+            self.words(piece, self.evidence);
+        }
+    }
+
+    /// A value whose key says secret: each line as a whole, and random words by themselves too.
+    fn secret_text(&mut self, piece: &'a str, label: Option<&'a str>) {
+        for line in piece.lines().map(str::trim).filter(|line| !line.is_empty()) {
+            let words = || line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+            let is_list = words().count() > 1;
+            if !(is_list && words().all(looks_random)) {
+                self.word(line, label, true);
+            }
+            if is_list {
+                words().filter(|word| looks_random(word)).for_each(|word| self.word(word, label, true));
+            }
+        }
+    }
+
+    fn word(&mut self, word: &'a str, label: Option<&'a str>, says_secret: bool) {
+        let strength = if says_secret { strength_of(word) } else { self.strength_without_key(word) };
+        let Some(strength) = strength.filter(|_| !word.contains("{{REDACTED")) else { return };
+        let span = self.span_of(word);
+        if self.parts.last().is_none_or(|last| last.span != span) {
+            let prefix = if strength == Strength::Random { fixed_prefix(word) } else { 0 };
+            self.parts.push(Part { span, strength, prefix, label: label.map(|label| self.span_of(label)) });
+        }
+    }
+
+    fn strength_without_key(&self, word: &str) -> Option<Strength> {
+        let is_random = self.evidence == Evidence::Randomness && looks_random(word);
+        let counts =
+            (is_random && !is_path(word) && !is_address(word) && !is_stock(word) && !is_reference(word))
+                || provider_token(word).is_some();
+        counts.then_some(Strength::Random)
+    }
+
+    /// Each word of a longer text by itself, unless a pair has claimed it.
+    fn words(&mut self, piece: &'a str, evidence: Evidence) {
+        let claimed: Vec<Range<usize>> = self.parts_within(piece);
+        let outer = std::mem::replace(&mut self.evidence, evidence);
+        for word in piece.split(|letter: char| letter.is_whitespace() || ",\"'".contains(letter)) {
+            let span = self.span_of(word);
+            let next = claimed.partition_point(|part| part.end <= span.start);
+            if claimed.get(next).is_some_and(|part| part.start < span.end) {
+                continue;
+            }
+            let word = word.trim_start_matches(['(', '<', '[']).trim_end_matches([')', '>', ']']);
+            match Url::split(word) {
+                Some(url) => self.url(word, &url, false),
+                None => self.word(word, None, false),
+            }
+        }
+        self.evidence = outer;
+    }
+
+    fn parts_within(&self, piece: &str) -> Vec<Range<usize>> {
+        let start = self.span_of(piece).start;
+        let inside = self.parts.iter().rev().take_while(|part| part.span.start >= start);
+        let mut spans: Vec<_> = inside.map(|part| part.span.clone()).collect();
+        spans.sort_by_key(|span| span.start);
+        spans
+    }
+
+    /// `Password=…;`, `password=… host=…` and `--token …`.
+    fn pairs(&mut self, piece: &'a str) {
+        let separator =
+            if is_connection_string(piece) { |letter| letter == ';' } else { char::is_whitespace };
+        let mut last = "";
+        for item in piece.split(separator).map(str::trim) {
+            match item.split_once('=') {
+                Some((name, value)) if is_name(name) && !value.trim_matches('=').is_empty() => {
+                    self.value(unquoted(value.trim()), Some(name.trim()), key_says_secret(name));
+                }
+                _ if last.starts_with("--")
+                    && !last.contains('=')
+                    && key_says_secret(last)
+                    && !item.starts_with('-') =>
+                {
+                    self.value(unquoted(item), Some(last), true);
+                }
+                _ => {}
+            }
+            last = item;
+        }
+    }
+
+    fn url(&mut self, piece: &'a str, url: &Url, says_secret: bool) {
+        // A URL's secret parts count in watched files too.
+        let outer = std::mem::replace(&mut self.evidence, Evidence::Randomness);
+        let user = url.user.clone().map(|user| &piece[user]);
+        user.into_iter().for_each(|user| self.word(user, None, false));
+        url.password.clone().into_iter().for_each(|password| self.word(&piece[password], user, true));
+        let rest = &piece[url.rest.clone()];
+        let (path, query) = rest.split_at(rest.find(['?', ';', '#']).unwrap_or(rest.len()));
+        for segment in path.split('/') {
+            self.word(segment, None, says_secret && may_be_random(segment));
+        }
+        for item in query.split(['?', '&', ';', '#']) {
+            match item.split_once('=') {
+                Some((name, value)) => self.value(value, Some(name), key_says_secret(name)),
+                None => self.word(item, None, false),
+            }
+        }
+        self.evidence = outer;
+    }
+
+    fn embedded_json(&mut self, piece: &'a str, says_secret: bool) {
+        let outer = self.evidence;
+        if says_secret {
+            self.evidence = Evidence::Randomness;
+        }
+        let (mut rest, mut name) = (piece, None);
+        while let Some((string, after)) = next_string(rest) {
+            if after.trim_start().starts_with(':') {
+                name = Some(string);
+            } else {
+                self.value(string, name, name.map_or(says_secret, key_says_secret));
+            }
+            rest = after;
+        }
+        self.evidence = outer;
+    }
+
+    /// The lines of a private key, with real line breaks, written ones or spaces between them.
+    fn pem(&mut self, piece: &'a str) {
+        let mut is_public = false;
+        for (index, section) in piece.split("-----").enumerate() {
+            if index % 2 == 1 {
+                is_public = opens_public_block(section);
+            } else if !is_public {
+                let lines = section.split("\\n").flat_map(str::split_whitespace);
+                let lines = lines.map(|line| line.trim_end_matches("\\r").trim_end_matches('\\'));
+                lines.filter(|line| looks_random(line)).for_each(|line| self.word(line, None, true));
+            }
+        }
+    }
+
+    fn opaque_line(&mut self, line: &'a str) {
+        if line.starts_with("ssh-") || line.starts_with("ecdsa-") || line.contains("public key: age1") {
+            return;
+        }
+        if let Some((user, password)) = pgpass_login(line) {
+            return self.word(password, Some(user), true);
+        }
+        let mut rest = line;
+        while let Some((label, after)) = rest.split_once([' ', '\t']) {
+            rest = after.trim_start();
+            let name = label.trim_end_matches([':', '=']);
+            let is_assigned = name.len() < label.len() || rest.starts_with(['=', ':']);
+            if name == "password" || (is_assigned && key_says_secret(name)) {
+                let after = rest.trim_start_matches(['=', ':', ' ', '\t']);
+                let quoted = after.starts_with('"').then(|| next_string(after)).flatten();
+                let (value, after) = quoted
+                    .or_else(|| after.split_once([' ', '\t']))
+                    .unwrap_or((after, &after[after.len()..]));
+                self.value(unquoted(value), Some(name), true);
+                rest = after;
+            }
+        }
+        self.pairs(line);
+        self.words(line, Evidence::Randomness);
+    }
+
+    fn span_of(&self, piece: &str) -> Range<usize> {
+        let start = piece.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + piece.len()
+    }
+}

@@ -1,0 +1,64 @@
+//! How surely a secret can be told from other text.
+
+use super::ordinary::{is_path, is_reference, is_stock, is_switch};
+use super::providers::provider_token;
+use super::random::{first_random_piece, looks_random, may_be_random};
+
+pub(super) const SHORTEST_DISTINCT: usize = 8;
+const LONGEST_PLAIN_WORD: usize = 15;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    /// Short, or one plain word: it is a secret only beside its label.
+    Weak,
+    /// Unlikely in other text as a whole.
+    Distinct,
+    /// Unlikely in other text even in part.
+    Random,
+}
+
+/// The strength of a word that is said to be a secret, or `None` where it can't be one.
+pub(super) fn strength_of(word: &str) -> Option<Strength> {
+    let is_alphanumeric = word.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    if word.is_empty() || is_switch(word) || (!is_alphanumeric && (is_reference(word) || is_path(word))) {
+        return None;
+    }
+    let is_random = may_be_random(word) || looks_random(word) || provider_token(word).is_some();
+    if !(is_random && is_alphanumeric && !word.ends_with(['x', 'X'])) && is_stock(word) {
+        return None;
+    }
+    Some(match is_random {
+        true => Strength::Random,
+        false if word.chars().count() < SHORTEST_DISTINCT || is_plain_word(word) => Strength::Weak,
+        false => Strength::Distinct,
+    })
+}
+
+pub(super) fn is_plain_word(word: &str) -> bool {
+    let is_one_case = word.chars().skip(1).all(char::is_lowercase) || word.chars().all(char::is_uppercase);
+    let is_word =
+        word.starts_with(char::is_alphabetic) && is_one_case && word.chars().count() <= LONGEST_PLAIN_WORD;
+    is_word || "01234567890".contains(word)
+}
+
+/// A provider's prefix, a JWT's header, or the words before the generated piece.
+pub(super) fn fixed_prefix(word: &str) -> usize {
+    if word.starts_with("eyJ")
+        && let Some(header) = word.find('.')
+    {
+        return header + 1;
+    }
+    let is_words = |start: &str| {
+        start
+            .split(['-', '_', '.'])
+            .all(|piece| piece.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()))
+            && !looks_random(start)
+    };
+    match word.contains(['-', '_', '.']) {
+        true => first_random_piece(word)
+            .filter(|&start| is_words(&word[..start]))
+            .or_else(|| Some(provider_token(word)?.body)),
+        false => None,
+    }
+    .unwrap_or(0)
+}

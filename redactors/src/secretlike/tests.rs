@@ -1,0 +1,229 @@
+use super::Strength::{Distinct, Random, Weak};
+use super::*;
+
+const RANDOM: &str = "Xk3vQ9mTz7LpW2rBn5Hd";
+const ALPHANUMERIC: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+
+fn drawn(rng: &mut fastrand::Rng, alphabet: &str, length: usize) -> String {
+    (0..length).map(|_| char::from(rng.choice(alphabet.bytes()).unwrap())).collect()
+}
+
+fn spelled(text: &str, parts: Vec<Part>) -> Vec<(String, Strength)> {
+    parts.into_iter().map(|part| (text[part.span].replace(RANDOM, "R"), part.strength)).collect()
+}
+
+#[track_caller]
+fn assert_parts(evidence: Evidence, cases: &[(&str, &str, &[(&str, Strength)])]) {
+    for (key, value, expected) in cases {
+        let value = value.replace("{R}", RANDOM);
+        let expected: Vec<_> =
+            expected.iter().map(|(text, strength)| (text.to_string(), *strength)).collect();
+        assert_eq!(spelled(&value, secret_parts(key, &value, evidence)), expected, "{key}={value}");
+    }
+}
+
+#[test]
+fn generated_strings_look_random() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    let base64 = format!("{ALPHANUMERIC}+/");
+    for alphabet in [ALPHANUMERIC, &ALPHANUMERIC[..26], &ALPHANUMERIC[26..], "0123456789abcdef", &base64] {
+        for (length, least) in [(16, 970), (20, 985), (32, 998)] {
+            let found = (0..1000).filter(|_| looks_random(&drawn(&mut rng, alphabet, length))).count();
+            assert!(found >= least, "{found} of 1000 at length {length} from {alphabet}");
+        }
+    }
+    assert!(looks_random("3f2b8c1e-9a47-4d05-b6e3-7c10d98a52f4"));
+}
+
+#[test]
+fn names_that_people_choose_dont() {
+    let names = "shop_development claude-3-5-sonnet-20241022 x86_64-unknown-linux-gnu 2024-01-05T10:00:00Z \
+        TLS_AES_256_GCM_SHA384 postgresql+psycopg2 192.168.100.200 k8s-prod-eu-w1 correcthorsebatterystaple \
+        AbstractSingletonProxyFactoryBean America/Los_Angeles xxxxxxxxxxxxxxxxxxxx abcdefghijklmnopqrstuvwxyz \
+        internationalization config.settings.production 12345678901234567890 本番環境の設定ファイル";
+    for name in names.split(' ') {
+        assert!(!looks_random(name), "{name}");
+    }
+}
+
+#[test]
+fn a_key_says_secret_unless_it_names_a_fact_about_one() {
+    let secret = "DB_PASSWORD PGPASSWORD apiKey API_KEY_GITHUB SECRET_KEY_BASE //host/:_authToken TOKEN_2 APP_KEY_OLD \
+        aws_secret_access_key Authorization DB_PASS client-key-data 2FA_SEED PASSWORD_RESET_SECRET URL_SIGNING_KEY";
+    let other = "TOKEN_TTL KEY_PATH PASSWORD_MIN_LENGTH AUTH_PROVIDER KEY_VAULT SORT_KEY PUBLIC_KEY PORT KEYBOARD \
+        SSH_AUTH_SOCK MONKEY AUTHOR TOKENIZER BYPASS GIT_CONFIG_KEY_0 apiKeyHelper SECRET_NAME";
+    secret.split(' ').for_each(|key| assert!(key_says_secret(key), "{key}"));
+    other.split(' ').for_each(|key| assert!(!key_says_secret(key), "{key}"));
+}
+
+#[test]
+fn whole_values_are_graded() {
+    assert_parts(
+        Evidence::Randomness,
+        &[
+            ("ANYTHING", "{R}", &[("R", Random)]),
+            ("PASSWORD", "Summer2024!", &[("Summer2024!", Distinct)]),
+            ("PASSWORD", "correct horse battery", &[("correct horse battery", Distinct)]),
+            ("PASSWORD", "postgres", &[("postgres", Weak)]),
+            ("PASSWORD", "hunter2", &[("hunter2", Weak)]),
+            ("PASSWORD", "12345678", &[("12345678", Weak)]),
+            ("PASSWORD", "$uperS3cret", &[("$uperS3cret", Distinct)]),
+            ("SECRET_KEY", "/{R}/{R}", &[("/R/R", Random)]),
+            ("PASSWORD", "${OTHER:-Summer2024!}", &[("Summer2024!", Distinct)]),
+        ],
+    );
+}
+
+#[test]
+fn ordinary_values_hold_no_secret() {
+    let values = [
+        "",
+        "changeme",
+        "your-api-key-here",
+        "<token>",
+        "sk-xxxxxxxxxxxx",
+        "true",
+        "${OTHER}",
+        "$OTHER",
+        "$(pass show db)",
+        "op://vault/item/field",
+        "/etc/ssl/app",
+        "./certs/a.pem",
+        "https://example.com/a?b=c",
+        "{{REDACTED}}",
+        "Bearer ${TOKEN}",
+        "postgres://shop:${PASSWORD}@db/shop",
+    ];
+    for value in values {
+        assert_parts(Evidence::Randomness, &[("API_KEY", value, &[])]);
+    }
+    for value in
+        ["3000", "development", "c9x2kq7w1zr4.eu-west-1.rds.example.com", "http://localhost:3000/@me"]
+    {
+        assert_parts(Evidence::Randomness, &[("SETTING", value, &[])]);
+    }
+}
+
+#[test]
+fn only_the_secret_part_of_a_longer_value_counts() {
+    let cases: &[(&str, &str, &[(&str, Strength)])] = &[
+        ("URL", "postgres://shop:{R}@db:5432/shop", &[("R", Random)]),
+        ("URL", "redis://:p@ss/w#rd1@cache:6379/0?name=a@b", &[("p@ss/w#rd1", Distinct)]),
+        ("URL", "postgres://shop:postgres@db/shop", &[("postgres", Weak)]),
+        ("URL", "https://hooks.example.com/services/T01/{R}", &[("R", Random)]),
+        ("URL", "https://example.com/?page=2&code={R}", &[("R", Random)]),
+        ("DSN", "https://{R}@errors.example.com/4", &[("R", Random)]),
+        ("DSN", "shop:Summer2024!@tcp(db:3306)/shop", &[("Summer2024!", Distinct)]),
+        ("DSN", "Server=db;User Id=sa;Password=Summer 2024!;", &[("Summer 2024!", Distinct)]),
+        ("DSN", "jdbc:sqlserver://db;user=sa;password=Summer2024!", &[("Summer2024!", Distinct)]),
+        ("URLS", "amqp://a:{R}@one,amqp://b:Summer2024!@two", &[("R", Random), ("Summer2024!", Distinct)]),
+        (
+            "OPTIONS",
+            "-Xmx1g -Ddb.password=Summer2024! --token {R}",
+            &[("Summer2024!", Distinct), ("R", Random)],
+        ),
+        ("CONFIG", r#"{"user": "shop", "password": "Summer2024!"}"#, &[("Summer2024!", Distinct)]),
+        ("Authorization", "Bearer {R}", &[("R", Random)]),
+    ];
+    assert_parts(Evidence::Randomness, cases);
+    assert_parts(Evidence::Shape, cases);
+}
+
+#[test]
+fn among_harmless_ids_randomness_is_not_enough() {
+    let token = format!("{}p_{RANDOM}{}", "gh", &RANDOM[..16]);
+    assert_parts(Evidence::Shape, &[("SESSION_ID", "{R}", &[]), ("DEPLOY_TOKEN", "{R}", &[("R", Random)])]);
+    assert_eq!(secret_parts("ANYTHING", &token, Evidence::Shape)[0].prefix, 4);
+}
+
+#[test]
+fn opaque_text_gives_password_fields_and_random_words() {
+    let block = |kind: &str| format!("-----BEGIN {kind}-----\n{RANDOM}\n-----END {kind}-----\n");
+    let cases = [
+        ("machine a login b password hunter2\n".to_string(), vec![("hunter2", Weak)]),
+        ("password \"two words 1\" account c".to_string(), vec![("two words 1", Distinct)]),
+        ("db:5432:shop:admin:Summer2024!\n".to_string(), vec![("Summer2024!", Distinct)]),
+        (format!("https://me:{RANDOM}@example.com\n"), vec![("R", Random)]),
+        (block("CERTIFICATE") + &block(&["PRIVATE", "KEY"].join(" ")), vec![("R", Random)]),
+    ];
+    for (text, expected) in cases {
+        let expected: Vec<_> =
+            expected.into_iter().map(|(text, strength)| (text.to_string(), strength)).collect();
+        assert_eq!(spelled(&text, opaque_parts(&text)), expected);
+    }
+}
+
+#[test]
+fn tokens_are_found_by_prefix_and_shape() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let shapes = [
+        ("gh", "p_", 36, "github-token"),
+        ("sk-", "ant-api03-", 95, "anthropic-key"),
+        ("AI", "za", 35, "google-api-key"),
+    ];
+    for (start, rest, length, name) in shapes {
+        let token = format!("{start}{rest}{}", drawn(&mut rng, ALPHANUMERIC, length));
+        for shift in 0..20 {
+            let found = find_tokens(format!("{}{token}", " ".repeat(shift)).as_bytes());
+            assert_eq!(
+                (found.len(), found[0].name, found[0].span.clone()),
+                (1, name, shift..shift + token.len())
+            );
+        }
+        assert_eq!(find_tokens(format!("word{token}").as_bytes()), []);
+    }
+    let samples = [
+        format!("{}p_{}", "gh", "x".repeat(36)),
+        format!("{}IAIOSFODNN7EXAMPLE", "AK"),
+        "npm_config_registry_of_the_current_project_url".into(),
+    ];
+    samples.iter().for_each(|sample| assert_eq!(find_tokens(sample.as_bytes()), [], "{sample}"));
+}
+
+#[test]
+fn prose_loses_only_its_secret_words() {
+    ["Summer2024!", "Hunter2000", RANDOM, "722953824577"]
+        .iter()
+        .for_each(|word| assert!(is_secret_word(word), "{word}"));
+    for word in [
+        "configuration",
+        "2024-01-05",
+        "https://example.com/docs/v2",
+        "OAuth2",
+        "us-east-1",
+        "ops2@example.com",
+    ] {
+        assert!(!is_secret_word(word), "{word}");
+    }
+}
+
+#[test]
+fn any_text_gives_parts_inside_it() {
+    let pieces = [
+        "://",
+        "@",
+        ":",
+        "=",
+        ";",
+        " ",
+        "\"",
+        "{",
+        "}",
+        "password",
+        "é",
+        "\n",
+        "-----BEGIN ",
+        "${",
+        "/",
+        "?",
+        RANDOM,
+    ];
+    let mut rng = fastrand::Rng::with_seed(11);
+    for _ in 0..20_000 {
+        let text: String = (0..rng.usize(..12)).map(|_| rng.choice(pieces).unwrap()).collect();
+        let key = rng.choice(["TOKEN", "URL"]).unwrap();
+        for part in [secret_parts(key, &text, Evidence::Randomness), opaque_parts(&text)].concat() {
+            assert!(text.get(part.span.clone()).is_some_and(|secret| part.prefix < secret.len()), "{text:?}");
+        }
+    }
+}
