@@ -1,6 +1,22 @@
 //! Text in, spans out: where the values of a configuration file lie. No I/O happens here.
 
+mod comment;
+mod entry;
+mod env;
+mod format;
+mod found;
+mod key_path;
+mod lines;
+mod outline;
+mod quoted;
+mod scan;
 mod secret;
 pub mod secretlike;
+mod view;
 
+pub use entry::{Entry, Kind};
+pub use format::Format;
+pub use key_path::{KeyPath, Segment};
+pub use scan::{MAX_DEPTH, Scan, TooDeep, scan};
 pub use secret::Secret;
+pub use view::{PLACEHOLDER, view};

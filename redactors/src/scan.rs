@@ -1,0 +1,68 @@
+//! From a format and a text to the list of entries, by the format's scanner or else the outline.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use crate::found::Found;
+use crate::{Entry, Format, env, outline};
+
+/// The deepest nesting that is scanned.
+pub const MAX_DEPTH: usize = 128;
+
+#[derive(Clone, Default)]
+pub struct Scan {
+    /// Everything that a view hides, and the empty values, in file order.
+    pub entries: Vec<Entry>,
+    /// The line (from 1) of the first syntax error, if the file didn't parse and the entries are an outline's.
+    pub outline: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TooDeep;
+
+impl fmt::Display for TooDeep {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "it is nested deeper than the limit of {MAX_DEPTH} levels")
+    }
+}
+
+impl std::error::Error for TooDeep {}
+
+/// Why a format's scanner gave up.
+pub(crate) enum Stop {
+    TooDeep,
+    /// The byte offset of a syntax error.
+    Syntax(usize),
+}
+
+/// Finds the values of `text`, which is decoded and has no BOM.
+pub fn scan(format: Format, text: &str) -> Result<Scan, TooDeep> {
+    let text = &*without_lone_cr(text);
+    let mut found = Found::new(format, text);
+    let scanned = match format {
+        Format::Env => Ok(env::scan(&mut found)),
+        _ => Err(Stop::Syntax(0)),
+    };
+    match scanned {
+        Ok(()) => Ok(Scan { entries: found.finish(), outline: None }),
+        Err(Stop::TooDeep) => Err(TooDeep),
+        Err(Stop::Syntax(offset)) => {
+            found = Found::new(format, text);
+            outline::scan(&mut found)?;
+            let before = &text.as_bytes()[..offset.min(text.trim_end().len())];
+            Ok(Scan {
+                entries: found.finish(),
+                outline: Some(memchr::memchr_iter(b'\n', before).count() + 1),
+            })
+        }
+    }
+}
+
+/// Turns each lone CR into an LF. Offsets stay, and the scanners need to know only two line ends.
+fn without_lone_cr(text: &str) -> Cow<'_, str> {
+    let bytes = text.as_bytes();
+    if memchr::memchr_iter(b'\r', bytes).all(|at| bytes.get(at + 1) == Some(&b'\n')) {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n"))
+}
