@@ -89,6 +89,9 @@ impl Entry {
 
     /// Hides only this part of the span, so that a block's header or a heredoc's markers stay.
     pub(crate) fn with_body(mut self, body: Range<usize>) -> Self {
+        if body.is_empty() {
+            self.cover = Cover::Nothing;
+        }
         self.extras.get_or_insert_default().body = Some(body);
         self
     }

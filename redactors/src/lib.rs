@@ -1,18 +1,25 @@
 //! Text in, spans out: where the values of a configuration file lie. No I/O happens here.
 
+mod braces;
 mod comment;
 mod entry;
 mod env;
 mod format;
 mod found;
+mod hcl;
+mod ini;
+mod json;
 mod key_path;
 mod lines;
 mod outline;
+mod properties;
 mod quoted;
 mod scan;
 mod secret;
 pub mod secretlike;
+mod toml;
 mod view;
+mod yaml;
 
 pub use entry::{Entry, Kind};
 pub use format::Format;

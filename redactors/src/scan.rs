@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::fmt;
 
 use crate::found::Found;
-use crate::{Entry, Format, env, outline};
+use crate::hcl::Hcl;
+use crate::json::Json;
+use crate::{Entry, Format, braces, env, ini, outline, properties, toml, yaml};
 
 /// The deepest nesting that is scanned.
 pub const MAX_DEPTH: usize = 128;
@@ -39,16 +41,12 @@ pub(crate) enum Stop {
 pub fn scan(format: Format, text: &str) -> Result<Scan, TooDeep> {
     let text = &*without_lone_cr(text);
     let mut found = Found::new(format, text);
-    let scanned = match format {
-        Format::Env => Ok(env::scan(&mut found)),
-        _ => Err(Stop::Syntax(0)),
-    };
-    match scanned {
+    match parse(&mut found) {
         Ok(()) => Ok(Scan { entries: found.finish(), outline: None }),
         Err(Stop::TooDeep) => Err(TooDeep),
         Err(Stop::Syntax(offset)) => {
             found = Found::new(format, text);
-            outline::scan(&mut found)?;
+            outline::scan(&mut found);
             let before = &text.as_bytes()[..offset.min(text.trim_end().len())];
             Ok(Scan {
                 entries: found.finish(),
@@ -56,6 +54,23 @@ pub fn scan(format: Format, text: &str) -> Result<Scan, TooDeep> {
             })
         }
     }
+}
+
+fn parse(found: &mut Found) -> Result<(), Stop> {
+    match found.format {
+        Format::Env => env::scan(found),
+        Format::Ini => ini::scan(found),
+        Format::Properties => properties::scan(found),
+        Format::Json => braces::scan::<Json>(found)?,
+        Format::Hcl => braces::scan::<Hcl>(found)?,
+        Format::Toml => toml::scan(found)?,
+        Format::Yaml => yaml::scan(found)?,
+    }
+    Ok(())
+}
+
+pub(crate) fn within_limit(depth: usize) -> Result<(), Stop> {
+    if depth > MAX_DEPTH { Err(Stop::TooDeep) } else { Ok(()) }
 }
 
 /// Turns each lone CR into an LF. Offsets stay, and the scanners need to know only two line ends.

@@ -1,0 +1,72 @@
+//! HCL as `.tfvars` files use it: literals, heredocs and blocks. Any other expression leads to the outline.
+
+use std::ops::Range;
+
+use crate::braces::Dialect;
+use crate::entry::Cover;
+use crate::quoted::{self, Unknown};
+use crate::{Entry, KeyPath, Kind, json, lines};
+
+pub struct Hcl;
+
+impl Dialect for Hcl {
+    const BARE_ROOT: bool = true;
+    const LINE_COMMENTS: &[&str] = &["#", "//"];
+    const SIGNS: &[char] = &['=', ':'];
+
+    fn key(text: &str, at: usize) -> Option<(String, Range<usize>)> {
+        if text[at..].starts_with('"') {
+            return string(text, at);
+        }
+        let end = lines::skip(text, at, |c| c.is_alphanumeric() || c == '_' || c == '-');
+        (end > at).then(|| (text[at..end].to_owned(), at..end))
+    }
+
+    fn scalar(text: &str, at: usize, key: KeyPath) -> Option<Entry> {
+        if text[at..].starts_with("<<") {
+            return heredoc(text, at, key);
+        }
+        if !text[at..].starts_with('"') {
+            return json::literal(text, at, key);
+        }
+        let (value, span) = string(text, at)?;
+        Some(Entry::new(key, span, Kind::Text, value, Cover::Quoted))
+    }
+}
+
+/// A string on one line. A template inside it, `${…}` or `%{…}`, may hold strings of its own.
+fn string(text: &str, open: usize) -> Option<(String, Range<usize>)> {
+    let bytes = text.as_bytes();
+    let mut templates = 0_usize;
+    let mut at = open + 1;
+    loop {
+        match bytes.get(at..)? {
+            [] | [b'\n', ..] | [b'\\', b'\n' | b'\r', ..] => return None,
+            [b'"', ..] if templates == 0 => break,
+            [b'\\', ..] => at += 1,
+            [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => at += 2,
+            [b'$' | b'%', b'{', ..] => templates += 1,
+            [b'}', ..] => templates = templates.saturating_sub(1),
+            _ => {}
+        }
+        at += 1;
+    }
+    let value = quoted::unescape(&text[open + 1..at], Unknown::DropBackslash);
+    Some((value.replace("$${", "${").replace("%%{", "%{"), open..at + 1))
+}
+
+pub fn heredoc(text: &str, open: usize, key: KeyPath) -> Option<Entry> {
+    let header = text[open + 2..lines::end(text, open)].trim_end();
+    let marker = header.trim_start_matches('-');
+    if marker.is_empty() || !marker.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
+        return None;
+    }
+    let last = lines::after(text, open).find(|line| text[line.clone()].trim() == marker)?;
+    let body = lines::next(text, open)..last.start;
+    let filled = text[body.clone()].lines().filter(|line| !line.trim().is_empty());
+    let indents = filled.map(|line| line.len() - line.trim_start_matches([' ', '\t']).len());
+    let indent = if header.starts_with('-') { indents.min().unwrap_or(0) } else { 0 };
+    let value: String =
+        text[body.clone()].lines().flat_map(|line| [line.get(indent..).unwrap_or_default(), "\n"]).collect();
+    Some(Entry::bare(key, open..lines::trim(text, last).end, value).with_body(lines::trim(text, body)))
+}

@@ -1,0 +1,238 @@
+//! YAML, from the events of `granit_parser`: which nodes are keys and which are values. Aliases are never expanded.
+
+mod scalar;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, Span, Tag};
+
+use crate::entry::Cover;
+use crate::found::{Found, is_secret_key};
+use crate::scan::{Stop, within_limit};
+use crate::secretlike::key_says_secret;
+use crate::{Entry, KeyPath, Kind, MAX_DEPTH, lines};
+
+struct Collection {
+    path: KeyPath,
+    is_mapping: bool,
+    nodes: usize,
+    /// The path of the value that comes next in a mapping.
+    key: KeyPath,
+    /// It opens with `{{`, which is valid YAML and nearly always a template.
+    is_doubled: bool,
+}
+
+struct Walk<'f, 'a> {
+    found: &'f mut Found<'a>,
+    open: Vec<Collection>,
+    /// The last key or value that was written out, and where it ends.
+    last: (KeyPath, usize),
+    /// The value just read, if nothing was written for it. It waits for its anchor, whose event follows.
+    blank: Option<Entry>,
+    /// Blank values by their anchor. Unless an alias uses it, the anchor is a password that starts with `&`.
+    anchored: HashMap<usize, (Entry, Range<usize>)>,
+    aliased: HashSet<usize>,
+}
+
+pub fn scan(found: &mut Found) -> Result<(), Stop> {
+    let options = granit_parser::options! {
+        emit_anchor_events: true,
+        emit_unresolved_aliases: true,
+        flow_nesting_limit: MAX_DEPTH + 1,
+        block_nesting_limit: MAX_DEPTH + 1,
+        max_buffered_comment_events: usize::MAX,
+    };
+    let parser = Parser::new_from_str_with_options(found.text, options);
+    let (last, anchored, aliased) = Default::default();
+    let mut walk = Walk { found, open: Vec::new(), last, blank: None, anchored, aliased };
+    for event in parser {
+        let (event, span) = event.map_err(|error| match error.kind() {
+            ErrorKind::RecursionLimitExceeded => Stop::TooDeep,
+            _ => Stop::Syntax(error.marker().byte_offset().unwrap_or(0)),
+        })?;
+        walk.event(event, span)?;
+    }
+    walk.settle_anchors();
+    Ok(())
+}
+
+impl Walk<'_, '_> {
+    fn event(&mut self, event: Event, span: Span) -> Result<(), Stop> {
+        let range = span.byte_range().ok_or(Stop::Syntax(0))?;
+        let tag = span.tag_span().and_then(|tag| tag.byte_range());
+        if let Event::Anchor { anchor_id, .. } = event {
+            self.anchor(anchor_id, range);
+            return Ok(());
+        }
+        if let Some(blank) = self.blank.take() {
+            self.found.push(blank);
+        }
+        match event {
+            Event::Scalar { value, .. } if self.expects_key() => return self.key(&value, range, tag),
+            Event::Scalar { value, style, tag: resolved, .. } => {
+                self.value(&value, style, range, resolved.as_deref().zip(tag))
+            }
+            Event::MappingStart { .. } => return self.enter(true, range.start, tag),
+            Event::SequenceStart { .. } => return self.enter(false, range.start, tag),
+            Event::MappingEnd | Event::SequenceEnd => _ = self.open.pop(),
+            Event::Alias { anchor_id, .. } => {
+                self.aliased.insert(anchor_id);
+                self.last = (self.next_path(), range.end);
+                self.hide_secret_name(Some(range));
+            }
+            // With no such anchor, this is a password that starts with `*`.
+            Event::UnresolvedAlias { .. } => {
+                let written = &self.found.text[range.clone()];
+                self.last = (self.next_path(), range.end);
+                if self.last.0.name() != "<<" {
+                    self.found.push(Entry::new(
+                        self.last.0.clone(),
+                        range,
+                        Kind::Text,
+                        written,
+                        Cover::Quoted,
+                    ));
+                }
+            }
+            Event::Comment { .. } => self.comment(range),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn expects_key(&self) -> bool {
+        self.open.last().is_some_and(|parent| parent.is_mapping && parent.nodes % 2 == 0)
+    }
+
+    /// Counts a node, and returns its path.
+    fn next_path(&mut self) -> KeyPath {
+        let is_key = self.expects_key();
+        let Some(parent) = self.open.last_mut() else { return KeyPath::default() };
+        parent.nodes += 1;
+        if is_key {
+            parent.key = parent.path.clone();
+        }
+        if parent.is_mapping { parent.key.clone() } else { parent.path.item(parent.nodes - 1) }
+    }
+
+    fn enter(&mut self, is_mapping: bool, start: usize, tag: Option<Range<usize>>) -> Result<(), Stop> {
+        self.hide_secret_name(tag);
+        let is_doubled = is_mapping && self.found.text[..start].ends_with('{');
+        let path = self.next_path();
+        self.open.push(Collection { key: path.clone(), path, is_mapping, nodes: 0, is_doubled });
+        within_limit(self.open.len())
+    }
+
+    fn key(&mut self, name: &str, span: Range<usize>, tag: Option<Range<usize>>) -> Result<(), Stop> {
+        self.hide_secret_name(tag);
+        let text = self.found.text;
+        let parent = self.next_path();
+        let span = if name.is_empty() { span.start..span.start } else { lines::trim(text, span) };
+        let has_colon = text[span.end..].trim_start().starts_with([':', '#']);
+        let assigns_secret = name.split_once('=').is_some_and(|(name, _)| key_says_secret(name));
+        let key = if span.is_empty() || has_colon && !assigns_secret && !name.contains('\n') {
+            self.found.key(&parent, name, span.clone())
+        } else if self.open.last().is_some_and(|parent| parent.is_doubled) {
+            return Err(Stop::Syntax(span.start));
+        } else {
+            // `password: {abc}` parses as a key, and so does `- PASSWORD=abc: def`.
+            let is_block =
+                text[..span.start].trim_end_matches([' ', '\t']).ends_with('\n') && name.contains('\n');
+            let cover = if is_block { Cover::Bare } else { Cover::Quoted };
+            self.found.push(Entry::new(parent.clone(), span.clone(), Kind::Text, name, cover));
+            parent
+        };
+        self.last = (key.clone(), if span.is_empty() { self.last.1 } else { span.end });
+        if let Some(mapping) = self.open.last_mut() {
+            mapping.key = key;
+        }
+        Ok(())
+    }
+
+    fn value(
+        &mut self,
+        value: &str,
+        style: ScalarStyle,
+        span: Range<usize>,
+        tag: Option<(&Tag, Range<usize>)>,
+    ) {
+        let text = self.found.text;
+        let key = self.next_path();
+        if style == ScalarStyle::Plain
+            && (span.is_empty() || !text[span.clone()].starts_with(value.chars().next().unwrap_or('\0')))
+        {
+            self.blank = Some(scalar::blank(text, key, span.start, tag));
+            return;
+        }
+        let entry = match style {
+            ScalarStyle::Literal | ScalarStyle::Folded => {
+                scalar::block(text, key.clone(), value, span, self.last.1)
+            }
+            _ => scalar::inline(text, key.clone(), value, style, span, tag.as_ref().map(|(tag, _)| *tag)),
+        };
+        self.hide_secret_name(tag.map(|(_, span)| span));
+        self.last = (key, entry.span.end);
+        self.found.push(entry);
+    }
+
+    fn anchor(&mut self, id: usize, span: Range<usize>) {
+        match self.blank.take() {
+            Some(blank) => _ = self.anchored.insert(id, (blank, span)),
+            None => self.hide_secret_name(Some(span)),
+        }
+    }
+
+    fn settle_anchors(&mut self) {
+        for (id, (blank, anchor)) in std::mem::take(&mut self.anchored) {
+            if self.aliased.contains(&id) {
+                self.hide_secret_name(Some(anchor));
+                self.found.push(blank);
+                continue;
+            }
+            let tag = if blank.span.is_empty() { &anchor } else { &blank.span };
+            let span = anchor.start.min(tag.start)..anchor.end.max(tag.end);
+            self.found.push(Entry::new(
+                blank.key,
+                span.clone(),
+                Kind::Text,
+                &self.found.text[span],
+                Cover::Quoted,
+            ));
+        }
+    }
+
+    /// Hides the name of a tag, anchor or alias if it looks like a secret.
+    fn hide_secret_name(&mut self, span: Option<Range<usize>>) {
+        let Some(span) = span else { return };
+        let written = &self.found.text[span.clone()];
+        if !written.starts_with("!<") && is_secret_key(&written[1..]) {
+            self.found.push(
+                Entry::bare(KeyPath::default(), span.clone(), written).with_body(span.start + 1..span.end),
+            );
+        }
+    }
+
+    /// In `password: #abc`, the writer meant a value and the parser sees a comment.
+    fn comment(&mut self, span: Range<usize>) {
+        let text = self.found.text;
+        let (key, end) = &self.last;
+        let words = text[span.start + 1..span.end].trim_end();
+        let gap =
+            text.get(*end..span.start).filter(|gap| gap.len() < 64 && !gap.contains('\n')).map(str::trim);
+        let follows_indicator = gap == Some(":") || text[..span.start].ends_with("- ");
+        let is_one_word = !words.contains(' ');
+        let is_secret = || gap.is_some() && key_says_secret(key.name());
+        let is_tight = words.starts_with(|c: char| !c.is_whitespace());
+        if is_tight && if follows_indicator { is_one_word || is_secret() } else { is_one_word && is_secret() }
+        {
+            let body = span.start + 1..span.start + 1 + words.len();
+            let mut entry =
+                Entry::bare(key.clone(), span.start..body.end, &text[span.start..body.end]).with_body(body);
+            entry.commented = true;
+            entry.also_reads(words);
+            return self.found.push(entry);
+        }
+        self.found.comment(&self.open.last().map(|parent| parent.path.clone()).unwrap_or_default(), span);
+    }
+}

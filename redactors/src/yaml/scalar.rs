@@ -1,0 +1,76 @@
+//! The entry for a YAML scalar in each of its forms.
+
+use std::ops::Range;
+
+use granit_parser::{ScalarStyle, Tag};
+
+use crate::entry::Cover;
+use crate::{Entry, KeyPath, Kind, lines};
+
+/// Tags that make sense with no value. Any other is taken for a password that starts with `!`.
+const BLANK_TAGS: &[&str] = &["!", "!!null", "!!str", "!!map", "!!seq", "!reset", "!override"];
+
+/// A value for which nothing is written, except perhaps a tag.
+pub fn blank(text: &str, key: KeyPath, at: usize, tag: Option<(&Tag, Range<usize>)>) -> Entry {
+    match tag {
+        Some((_, span)) if !BLANK_TAGS.contains(&&text[span.clone()]) => {
+            Entry::new(key, span.clone(), Kind::Text, &text[span], Cover::Quoted)
+        }
+        _ => Entry::new(key, at..at, Kind::Null, "", Cover::Nothing),
+    }
+}
+
+/// A plain or quoted scalar.
+pub fn inline(
+    text: &str,
+    key: KeyPath,
+    value: &str,
+    style: ScalarStyle,
+    span: Range<usize>,
+    tag: Option<&Tag>,
+) -> Entry {
+    let is_typed = style == ScalarStyle::Plain && !tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+    let kind = if is_typed { plain_kind(value) } else { Kind::Text };
+    let span = span.start..span.start + text[span].trim_end_matches([' ', '\t', '\r', '\n']).len();
+    Entry::new(key, span, kind, if kind == Kind::Null { "" } else { value }, Cover::Quoted)
+}
+
+/// A `|` or `>` block. The parser's span holds only its lines, so the header is sought from `searched` on.
+pub fn block(text: &str, key: KeyPath, value: &str, lines: Range<usize>, searched: usize) -> Entry {
+    let is_blank = value.trim_matches(lines::is_space).is_empty();
+    let body = if is_blank { lines.start..lines.start } else { lines::trim(text, lines) };
+    let header =
+        header(text, searched).filter(|header| is_blank || header.end <= body.start).unwrap_or(body.clone());
+    let span = header.start..if is_blank { header.end } else { body.end };
+    let mut entry = Entry::bare(key, span, value).with_body(body);
+    entry.also_reads(value.trim());
+    entry
+}
+
+/// The first `|` or `>` from `at` on, with its indicators, that is in no comment, tag or anchor.
+fn header(text: &str, mut at: usize) -> Option<Range<usize>> {
+    loop {
+        at += text[at..].find(['|', '>', '#', '!', '&', '%'])?;
+        at = match text.as_bytes()[at] {
+            b'#' | b'%' => lines::end(text, at),
+            b'!' | b'&' => lines::skip(text, at, |c| !c.is_whitespace()),
+            _ => return Some(at..lines::skip(text, at + 1, |c| c.is_ascii_digit() || c == '+' || c == '-')),
+        };
+    }
+}
+
+/// The type by YAML 1.2's core schema.
+fn plain_kind(value: &str) -> Kind {
+    let unsigned = value.strip_prefix(['+', '-']).unwrap_or(value);
+    let has_digits = |prefix, radix| {
+        value.strip_prefix(prefix).is_some_and(|digits| u128::from_str_radix(digits, radix).is_ok())
+    };
+    match value {
+        "~" | "null" | "Null" | "NULL" => Kind::Null,
+        "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Kind::Boolean,
+        _ if matches!(unsigned, ".inf" | ".Inf" | ".INF" | ".nan" | ".NaN" | ".NAN") => Kind::Number,
+        _ if has_digits("0x", 16) || has_digits("0o", 8) => Kind::Number,
+        _ if !unsigned.starts_with(char::is_alphabetic) && value.parse::<f64>().is_ok() => Kind::Number,
+        _ => Kind::Text,
+    }
+}
