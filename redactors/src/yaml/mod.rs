@@ -75,7 +75,7 @@ impl Walk<'_, '_> {
             }
             Event::MappingStart { .. } => return self.enter(true, range.start, tag),
             Event::SequenceStart { .. } => return self.enter(false, range.start, tag),
-            Event::MappingEnd | Event::SequenceEnd => _ = self.open.pop(),
+            Event::MappingEnd { .. } | Event::SequenceEnd { .. } => _ = self.open.pop(),
             Event::Alias { anchor_id, .. } => {
                 self.aliased.insert(anchor_id);
                 self.last = (self.next_path(), range.end);
@@ -159,14 +159,14 @@ impl Walk<'_, '_> {
     ) {
         let text = self.found.text;
         let key = self.next_path();
-        if style == ScalarStyle::Plain
+        if matches!(style, ScalarStyle::Plain { .. })
             && (span.is_empty() || !text[span.clone()].starts_with(value.chars().next().unwrap_or('\0')))
         {
             self.blank = Some(scalar::blank(text, key, span.start, tag));
             return;
         }
         let entry = match style {
-            ScalarStyle::Literal | ScalarStyle::Folded => {
+            ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. } => {
                 scalar::block(text, key.clone(), value, span, self.last.1)
             }
             _ => scalar::inline(text, key.clone(), value, style, span, tag.as_ref().map(|(tag, _)| *tag)),

@@ -29,7 +29,8 @@ pub fn inline(
     span: Range<usize>,
     tag: Option<&Tag>,
 ) -> Entry {
-    let is_typed = style == ScalarStyle::Plain && !tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+    let is_typed = matches!(style, ScalarStyle::Plain { .. })
+        && !tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
     let kind = if is_typed { plain_kind(value) } else { Kind::Text };
     let span = span.start..span.start + text[span].trim_end_matches([' ', '\t', '\r', '\n']).len();
     Entry::new(key, span, kind, if kind == Kind::Null { "" } else { value }, Cover::Quoted)
