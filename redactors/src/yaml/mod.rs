@@ -159,15 +159,13 @@ impl Walk<'_, '_> {
     ) {
         let text = self.found.text;
         let key = self.next_path();
-        if matches!(style, ScalarStyle::Plain { .. })
-            && (span.is_empty() || !text[span.clone()].starts_with(value.chars().next().unwrap_or('\0')))
-        {
+        if matches!(style, ScalarStyle::Plain { implicit: true, .. }) {
             self.blank = Some(scalar::blank(text, key, span.start, tag));
             return;
         }
         let entry = match style {
-            ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. } => {
-                scalar::block(text, key.clone(), value, span, self.last.1)
+            ScalarStyle::Literal { syntax, .. } | ScalarStyle::Folded { syntax, .. } => {
+                scalar::block(text, key.clone(), value, span, syntax)
             }
             _ => scalar::inline(text, key.clone(), value, style, span, tag.as_ref().map(|(tag, _)| *tag)),
         };

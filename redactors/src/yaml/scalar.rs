@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use granit_parser::{ScalarStyle, Tag};
+use granit_parser::{BlockScalarSyntax, ScalarStyle, Tag};
 
 use crate::entry::Cover;
 use crate::{Entry, KeyPath, Kind, lines};
@@ -36,28 +36,24 @@ pub fn inline(
     Entry::new(key, span, kind, if kind == Kind::Null { "" } else { value }, Cover::Quoted)
 }
 
-/// A `|` or `>` block. The parser's span holds only its lines, so the header is sought from `searched` on.
-pub fn block(text: &str, key: KeyPath, value: &str, lines: Range<usize>, searched: usize) -> Entry {
-    let is_blank = value.trim_matches(lines::is_space).is_empty();
-    let body = if is_blank { lines.start..lines.start } else { lines::trim(text, lines) };
-    let header =
-        header(text, searched).filter(|header| is_blank || header.end <= body.start).unwrap_or(body.clone());
-    let span = header.start..if is_blank { header.end } else { body.end };
-    let mut entry = Entry::bare(key, span, value).with_body(body);
+/// A `|` or `>` block. The parser's span holds only its lines, and a view keeps the header.
+pub fn block(
+    text: &str,
+    key: KeyPath,
+    value: &str,
+    lines: Range<usize>,
+    syntax: Option<BlockScalarSyntax>,
+) -> Entry {
+    let header = lines.start - syntax.map_or(0, |syntax| syntax.header_bytes_before_span as usize);
+    let body = if value.trim_matches(lines::is_space).is_empty() {
+        let end = lines::skip(text, header, |c| "|>+-".contains(c) || c.is_ascii_digit());
+        end..end
+    } else {
+        lines::trim(text, lines)
+    };
+    let mut entry = Entry::bare(key, header..body.end, value).with_body(body);
     entry.also_reads(value.trim());
     entry
-}
-
-/// The first `|` or `>` from `at` on, with its indicators, that is in no comment, tag or anchor.
-fn header(text: &str, mut at: usize) -> Option<Range<usize>> {
-    loop {
-        at += text[at..].find(['|', '>', '#', '!', '&', '%'])?;
-        at = match text.as_bytes()[at] {
-            b'#' | b'%' => lines::end(text, at),
-            b'!' | b'&' => lines::skip(text, at, |c| !c.is_whitespace()),
-            _ => return Some(at..lines::skip(text, at + 1, |c| c.is_ascii_digit() || c == '+' || c == '-')),
-        };
-    }
 }
 
 /// The type by YAML 1.2's core schema.
