@@ -22,6 +22,8 @@ pub(crate) enum Cover {
     Nothing,
     Bare,
     Quoted,
+    /// The placeholder's word alone, where YAML allows neither braces nor quotes.
+    Word,
     /// TOML's `"""`, which may hold line breaks where a bare one would end an inline table.
     TripleQuoted,
     Zero,

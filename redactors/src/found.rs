@@ -5,10 +5,8 @@ use std::ops::Range;
 use crate::comment::Comments;
 use crate::entry::Cover;
 use crate::secretlike::{is_secret_word, looks_random};
+use crate::view::PLACEHOLDER_WORD;
 use crate::{Entry, Format, KeyPath, Kind, lines};
-
-/// Stands in a key path for a key that is itself a secret.
-const HIDDEN_KEY: &str = "REDACTED";
 
 pub struct Found<'a> {
     pub format: Format,
@@ -45,7 +43,7 @@ impl<'a> Found<'a> {
             return parent.child(name);
         }
         self.push(Entry::new(KeyPath::default(), span, Kind::Text, name, self.cover()));
-        parent.child(HIDDEN_KEY)
+        parent.child(PLACEHOLDER_WORD)
     }
 
     /// Hides the secrets of a comment. `span` starts at its marker, and `parent` is the table around it.

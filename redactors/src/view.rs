@@ -4,6 +4,7 @@ use crate::entry::Cover;
 use crate::{Entry, Scan};
 
 pub const PLACEHOLDER: &str = "{{REDACTED}}";
+pub(crate) const PLACEHOLDER_WORD: &str = "REDACTED";
 
 /// `text` with a placeholder for each entry of its `scan`. Entries that `reveal` accepts stay as written.
 pub fn view(text: &str, scan: &Scan, reveal: impl Fn(&Entry) -> bool) -> String {
@@ -34,6 +35,7 @@ fn push_cover(out: &mut String, cover: Cover, written: &str, following: &str) {
             return out.push_str("\"\"\"");
         }
         Cover::Quoted | Cover::TripleQuoted => out.extend(["\"", PLACEHOLDER, "\""]),
+        Cover::Word => out.push_str(PLACEHOLDER_WORD),
         Cover::Zero => out.push('0'),
         Cover::False => out.push_str("false"),
         Cover::Epoch => push_epoch(out, written),

@@ -1,14 +1,15 @@
 //! YAML, from the events of `granit_parser`: which nodes are keys and which are values. Aliases are never expanded.
 
+mod names;
 mod scalar;
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, Span, Tag};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, Span, StructureStyle};
 
+use self::names::{Anchors, hide_secret_name};
 use crate::entry::Cover;
-use crate::found::{Found, is_secret_key};
+use crate::found::Found;
 use crate::scan::{Stop, within_limit};
 use crate::secretlike::key_says_secret;
 use crate::{Entry, KeyPath, Kind, MAX_DEPTH, lines};
@@ -16,6 +17,7 @@ use crate::{Entry, KeyPath, Kind, MAX_DEPTH, lines};
 struct Collection {
     path: KeyPath,
     is_mapping: bool,
+    is_flow: bool,
     nodes: usize,
     /// The path of the value that comes next in a mapping.
     key: KeyPath,
@@ -28,11 +30,9 @@ struct Walk<'f, 'a> {
     open: Vec<Collection>,
     /// The last key or value that was written out, and where it ends.
     last: (KeyPath, usize),
-    /// The value just read, if nothing was written for it. It waits for its anchor, whose event follows.
-    blank: Option<Entry>,
-    /// Blank values by their anchor. Unless an alias uses it, the anchor is a password that starts with `&`.
-    anchored: HashMap<usize, (Entry, Range<usize>)>,
-    aliased: HashSet<usize>,
+    /// The value just read. It waits for its anchor, whose event follows.
+    pending: Option<Entry>,
+    anchors: Anchors,
 }
 
 pub fn scan(found: &mut Found) -> Result<(), Stop> {
@@ -44,8 +44,8 @@ pub fn scan(found: &mut Found) -> Result<(), Stop> {
         max_buffered_comment_events: usize::MAX,
     };
     let parser = Parser::new_from_str_with_options(found.text, options);
-    let (last, anchored, aliased) = Default::default();
-    let mut walk = Walk { found, open: Vec::new(), last, blank: None, anchored, aliased };
+    let (last, anchors) = Default::default();
+    let mut walk = Walk { found, open: Vec::new(), last, pending: None, anchors };
     for event in parser {
         let (event, span) = event.map_err(|error| match error.kind() {
             ErrorKind::RecursionLimitExceeded => Stop::TooDeep,
@@ -53,7 +53,7 @@ pub fn scan(found: &mut Found) -> Result<(), Stop> {
         })?;
         walk.event(event, span)?;
     }
-    walk.settle_anchors();
+    walk.anchors.settle(walk.found);
     Ok(())
 }
 
@@ -62,24 +62,22 @@ impl Walk<'_, '_> {
         let range = span.byte_range().ok_or(Stop::Syntax(0))?;
         let tag = span.tag_span().and_then(|tag| tag.byte_range());
         if let Event::Anchor { anchor_id, .. } = event {
-            self.anchor(anchor_id, range);
+            self.anchors.define(self.found, anchor_id, range, self.pending.take());
             return Ok(());
         }
-        if let Some(blank) = self.blank.take() {
-            self.found.push(blank);
+        if let Some(entry) = self.pending.take() {
+            self.found.push(entry);
         }
         match event {
             Event::Scalar { value, .. } if self.expects_key() => return self.key(&value, range, tag),
-            Event::Scalar { value, style, tag: resolved, .. } => {
-                self.value(&value, style, range, resolved.as_deref().zip(tag))
-            }
-            Event::MappingStart { .. } => return self.enter(true, range.start, tag),
-            Event::SequenceStart { .. } => return self.enter(false, range.start, tag),
+            Event::Scalar { value, style, .. } => self.value(&value, style, range, tag),
+            Event::MappingStart { style, .. } => return self.enter(true, style, range.start, tag),
+            Event::SequenceStart { style, .. } => return self.enter(false, style, range.start, tag),
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } => _ = self.open.pop(),
             Event::Alias { anchor_id, .. } => {
-                self.aliased.insert(anchor_id);
+                self.anchors.mark_used(anchor_id);
                 self.last = (self.next_path(), range.end);
-                self.hide_secret_name(Some(range));
+                hide_secret_name(self.found, Some(range));
             }
             // With no such anchor, this is a password that starts with `*`.
             Event::UnresolvedAlias { .. } => {
@@ -116,16 +114,23 @@ impl Walk<'_, '_> {
         if parent.is_mapping { parent.key.clone() } else { parent.path.item(parent.nodes - 1) }
     }
 
-    fn enter(&mut self, is_mapping: bool, start: usize, tag: Option<Range<usize>>) -> Result<(), Stop> {
-        self.hide_secret_name(tag);
+    fn enter(
+        &mut self,
+        is_mapping: bool,
+        style: StructureStyle,
+        start: usize,
+        tag: Option<Range<usize>>,
+    ) -> Result<(), Stop> {
+        hide_secret_name(self.found, tag);
         let is_doubled = is_mapping && self.found.text[..start].ends_with('{');
         let path = self.next_path();
-        self.open.push(Collection { key: path.clone(), path, is_mapping, nodes: 0, is_doubled });
+        let is_flow = matches!(style, StructureStyle::Flow);
+        self.open.push(Collection { key: path.clone(), path, is_mapping, is_flow, nodes: 0, is_doubled });
         within_limit(self.open.len())
     }
 
     fn key(&mut self, name: &str, span: Range<usize>, tag: Option<Range<usize>>) -> Result<(), Stop> {
-        self.hide_secret_name(tag);
+        hide_secret_name(self.found, tag);
         let text = self.found.text;
         let parent = self.next_path();
         let span = if name.is_empty() { span.start..span.start } else { lines::trim(text, span) };
@@ -150,65 +155,26 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    fn value(
-        &mut self,
-        value: &str,
-        style: ScalarStyle,
-        span: Range<usize>,
-        tag: Option<(&Tag, Range<usize>)>,
-    ) {
+    fn value(&mut self, value: &str, style: ScalarStyle, span: Range<usize>, tag: Option<Range<usize>>) {
         let text = self.found.text;
         let key = self.next_path();
-        if matches!(style, ScalarStyle::Plain { implicit: true, .. }) {
-            self.blank = Some(scalar::blank(text, key, span.start, tag));
-            return;
-        }
+        let in_flow = self.open.last().is_some_and(|parent| parent.is_flow);
         let entry = match style {
+            ScalarStyle::Plain { implicit: true, .. } => {
+                self.pending = Some(scalar::blank(text, key, span.start, tag));
+                return;
+            }
+            ScalarStyle::Plain { .. } => {
+                scalar::plain(key.clone(), value, span, tag.clone().map(|tag| &text[tag]), in_flow)
+            }
             ScalarStyle::Literal { syntax, .. } | ScalarStyle::Folded { syntax, .. } => {
                 scalar::block(text, key.clone(), value, span, syntax)
             }
-            _ => scalar::inline(text, key.clone(), value, style, span, tag.as_ref().map(|(tag, _)| *tag)),
+            _ => Entry::new(key.clone(), span, Kind::Text, value, Cover::Quoted),
         };
-        self.hide_secret_name(tag.map(|(_, span)| span));
+        hide_secret_name(self.found, tag);
         self.last = (key, entry.span.end);
-        self.found.push(entry);
-    }
-
-    fn anchor(&mut self, id: usize, span: Range<usize>) {
-        match self.blank.take() {
-            Some(blank) => _ = self.anchored.insert(id, (blank, span)),
-            None => self.hide_secret_name(Some(span)),
-        }
-    }
-
-    fn settle_anchors(&mut self) {
-        for (id, (blank, anchor)) in std::mem::take(&mut self.anchored) {
-            if self.aliased.contains(&id) {
-                self.hide_secret_name(Some(anchor));
-                self.found.push(blank);
-                continue;
-            }
-            let tag = if blank.span.is_empty() { &anchor } else { &blank.span };
-            let span = anchor.start.min(tag.start)..anchor.end.max(tag.end);
-            self.found.push(Entry::new(
-                blank.key,
-                span.clone(),
-                Kind::Text,
-                &self.found.text[span],
-                Cover::Quoted,
-            ));
-        }
-    }
-
-    /// Hides the name of a tag, anchor or alias if it looks like a secret.
-    fn hide_secret_name(&mut self, span: Option<Range<usize>>) {
-        let Some(span) = span else { return };
-        let written = &self.found.text[span.clone()];
-        if !written.starts_with("!<") && is_secret_key(&written[1..]) {
-            self.found.push(
-                Entry::bare(KeyPath::default(), span.clone(), written).with_body(span.start + 1..span.end),
-            );
-        }
+        self.pending = Some(entry);
     }
 
     /// In `password: #abc`, the writer meant a value and the parser sees a comment.

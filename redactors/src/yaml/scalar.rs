@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use granit_parser::{BlockScalarSyntax, ScalarStyle, Tag};
+use granit_parser::BlockScalarSyntax;
 
 use crate::entry::Cover;
 use crate::{Entry, KeyPath, Kind, lines};
@@ -11,28 +11,22 @@ use crate::{Entry, KeyPath, Kind, lines};
 const BLANK_TAGS: &[&str] = &["!", "!!null", "!!str", "!!map", "!!seq", "!reset", "!override"];
 
 /// A value for which nothing is written, except perhaps a tag.
-pub fn blank(text: &str, key: KeyPath, at: usize, tag: Option<(&Tag, Range<usize>)>) -> Entry {
+pub fn blank(text: &str, key: KeyPath, at: usize, tag: Option<Range<usize>>) -> Entry {
     match tag {
-        Some((_, span)) if !BLANK_TAGS.contains(&&text[span.clone()]) => {
+        Some(span) if !BLANK_TAGS.contains(&&text[span.clone()]) => {
             Entry::new(key, span.clone(), Kind::Text, &text[span], Cover::Quoted)
         }
         _ => Entry::new(key, at..at, Kind::Null, "", Cover::Nothing),
     }
 }
 
-/// A plain or quoted scalar.
-pub fn inline(
-    text: &str,
-    key: KeyPath,
-    value: &str,
-    style: ScalarStyle,
-    span: Range<usize>,
-    tag: Option<&Tag>,
-) -> Entry {
-    let is_typed = matches!(style, ScalarStyle::Plain { .. })
-        && !tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
-    let kind = if is_typed { plain_kind(value) } else { Kind::Text };
-    let span = span.start..span.start + text[span].trim_end_matches([' ', '\t', '\r', '\n']).len();
+pub fn plain(key: KeyPath, value: &str, span: Range<usize>, tag: Option<&str>, in_flow: bool) -> Entry {
+    if in_flow && value.starts_with('?') {
+        // libyaml reads `[?a]` as a mapping and YAML 1.2 as a string. With the `?` kept, both see their shape.
+        return Entry::new(key, span.clone(), Kind::Text, value, Cover::Word)
+            .with_body(span.start + 1..span.end);
+    }
+    let kind = if tag == Some("!!str") { Kind::Text } else { plain_kind(value) };
     Entry::new(key, span, kind, if kind == Kind::Null { "" } else { value }, Cover::Quoted)
 }
 
