@@ -42,7 +42,8 @@ impl<'a> Found<'a> {
         if !is_secret_key(name) {
             return parent.child(name);
         }
-        self.push(Entry::new(KeyPath::default(), span, Kind::Text, name, self.cover()));
+        let cover = if self.text[..span.start].ends_with(['"', '\'']) { Cover::Bare } else { self.cover() };
+        self.push(Entry::new(KeyPath::default(), span, Kind::Text, name, cover));
         parent.child(PLACEHOLDER_WORD)
     }
 

@@ -10,7 +10,15 @@ pub(crate) const PLACEHOLDER_WORD: &str = "REDACTED";
 pub fn view(text: &str, scan: &Scan, reveal: impl Fn(&Entry) -> bool) -> String {
     let mut out = String::with_capacity(text.len());
     let mut done = 0;
-    for entry in scan.entries.iter().filter(|entry| entry.cover != Cover::Nothing && !reveal(entry)) {
+    // In an outline, a value can have swallowed its neighbours.
+    let is_sure = |entry: &Entry| {
+        scan.outline.is_none() || !entry.value.expose().contains([' ', '\t', '\n', '"', '\'', ','])
+    };
+    for entry in scan
+        .entries
+        .iter()
+        .filter(|entry| entry.cover != Cover::Nothing && !(reveal(entry) && is_sure(entry)))
+    {
         let hidden = entry.hidden();
         if hidden.end <= done {
             continue;

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use crate::entry::Cover;
 use crate::found::is_secret_key;
+use crate::secretlike::{is_secret_word, key_says_secret};
 use crate::{Entry, Format, KeyPath, Kind, lines, quoted};
 
 /// Remembers a commented-out value that goes on in the next comment line.
@@ -86,7 +87,11 @@ impl Comments {
                 (key, lines::is_continued(content).then_some(Open::Backslash))
             }
             Some((key, Open::Block(indent))) if line.indent > indent => (key, Some(Open::Block(indent))),
-            Some((key, Open::Children(indent))) if line.indent > indent || content.starts_with("- ") => {
+            Some((key, Open::Children(indent)))
+                if line.indent > indent
+                    || content.starts_with("- ")
+                    || !content.contains(' ') && key_says_secret(key.name()) =>
+            {
                 self.open = setting::read(line, start, Some(&key)).or(Some((key, Open::Children(indent))));
                 return;
             }
@@ -109,11 +114,7 @@ fn marker_end(line: &str, start: usize, is_first: bool) -> usize {
     match line[first..].chars().next() {
         // An npmrc key starts with `//` too, so only the marker's own character is skipped.
         Some('/') if is_first => lines::skip(line, first, |c| c == '/' || c == '*'),
-        Some(marker) if is_first || marker == '*' => {
-            let end = lines::skip(line, first, |c| c == marker);
-            let again = lines::skip_blanks(line, end);
-            if line[again..].starts_with(marker) { lines::skip(line, again, |c| c == marker) } else { end }
-        }
+        Some(marker) if is_first || marker == '*' => lines::skip(line, first, |c| c == marker),
         _ => start,
     }
 }
@@ -124,9 +125,12 @@ impl Line<'_> {
         let written = &self.text[span.clone()];
         let cover = if self.format.is_typed() { Cover::Quoted } else { Cover::Bare };
         let mut entry = Entry::new(key.clone(), span, Kind::Text, quoted::loosely_read(written), cover);
-        entry.also_reads(written.trim_end_matches([',', ';', '\\']).trim_matches(['"', '\'']));
+        entry.also_reads(written.trim_end_matches([',', ';', '\\']).trim_matches(['"', '\'', '[', ']']));
         if !written.starts_with(['"', '\'']) {
-            entry.also_reads(written.split([' ', '#']).next().unwrap_or_default());
+            entry.also_reads(written.split('#').next().unwrap_or_default().trim_end());
+            entry.also_reads(
+                written.split(' ').next().filter(|word| is_secret_word(word)).unwrap_or_default(),
+            );
         }
         self.push(entry);
     }

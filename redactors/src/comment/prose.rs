@@ -17,10 +17,11 @@ const EARLIER: &[&str] = &["was", "old", "previous", "previously", "formerly", "
 const COMMON: &str = "a about above after all also always an and any are as ask at available be because been before below \
     blank both but by can change check contact copy create default different do does don't e.g each either empty enter find \
     first for found from generate get go good has have here how i if in invalid is it it's its just keep kept known leave like \
-    long mandatory may missing must my necessary never new no none not now obtain of old on one only optional or our \
+    long mandatory may missing must necessary never new no none not now obtain of old on one only optional or our \
     paste per please private public put random read read-only replace rotate run safe same secret see sensitive sent set \
     shared short should shown since so still take than that the their then there these this to too true false under unique \
-    unless until up use valid via visit was we what when where which while will with without wrong you your";
+    unless until up use valid via visit was we what when where which while will with without wrong you your \
+    dev development live local prod production sandbox staging test";
 
 const WRAPPERS: &[char] =
     &['"', '\'', '`', '(', ')', '[', ']', '{', '}', '<', '>', ',', '.', ';', ':', '“', '”', '‘', '’'];
@@ -37,8 +38,8 @@ enum Cue {
     Colon,
 }
 
-/// Reads the line from `start` to its end.
-pub fn read(line: &mut Line, start: usize) {
+/// Reads the line from `start` to its end. Returns the label, if it ends with one and a colon.
+pub fn read(line: &mut Line, start: usize) -> Option<KeyPath> {
     let text = line.text;
     let (mut cue, mut label) = (Cue::None, "");
     let mut at = start;
@@ -68,6 +69,11 @@ pub fn read(line: &mut Line, start: usize) {
             };
         }
     }
+    (cue == Cue::Colon).then(|| line.parent.child(label))
+}
+
+pub fn is_sentence(text: &str) -> bool {
+    text.contains(' ') && text.split(' ').take(8).any(is_common)
 }
 
 fn announce(line: &mut Line, label: &str, value: Range<usize>) {
@@ -75,8 +81,11 @@ fn announce(line: &mut Line, label: &str, value: Range<usize>) {
     line.words(key, value.clone());
     let written = &line.text[value];
     if let Some(entry) = line.entries.last_mut() {
-        entry.also_reads(written.split(' ').next().unwrap_or_default().trim_matches(WRAPPERS));
-        entry.also_reads(written.rsplit(' ').next().unwrap_or_default().trim_matches(WRAPPERS));
+        // In `login: admin / abc123`, only one word is the secret.
+        let words = written.split(' ').take(4).map(|word| word.trim_matches(WRAPPERS));
+        words
+            .filter(|word| word.contains(|c: char| c.is_ascii_digit()))
+            .for_each(|word| entry.also_reads(word));
     }
 }
 
@@ -149,7 +158,10 @@ fn announced(text: &str, word: Range<usize>, cue: Cue) -> Option<Range<usize>> {
         Cue::Verb => !reads_as_verb && !is_term(core) && core.len() >= 4,
         _ => core.contains(char::is_alphanumeric) && !written.starts_with('('),
     };
-    if !counts || is_common(written) {
+    // `password: secret` names one, though the word is common.
+    let stands_alone =
+        cue == Cue::Colon && word.end == text.len() && !is_one_of(core, &["optional", "none", "below"]);
+    if !counts || is_common(written) && !stands_alone {
         return None;
     }
     // A passphrase has several words, and ends where the sentence goes on.
@@ -189,6 +201,9 @@ fn hide_if_secret(line: &mut Line, word: Range<usize>) -> bool {
         part.len() >= SHORTEST && (is_long_number || is_secret_word(part))
     };
     let core = written.trim_matches(WRAPPERS);
+    if core.eq_ignore_ascii_case("1password") {
+        return false;
+    }
     // Chinese and Japanese put no space around a word.
     let is_joint = |c: char| {
         WRAPPERS.contains(&c) || matches!(c, '/' | '=' | '|' | '@' | '#' | '?' | '&' | '*') || !c.is_ascii()

@@ -43,6 +43,8 @@ const REMARKS: &[&str] = &[
 /// Returns the value that the line leaves open.
 pub fn read(line: &mut Line, start: usize, under: Option<&KeyPath>) -> Option<(KeyPath, Open)> {
     let text = line.text;
+    // A comment can be commented out too.
+    let start = lines::skip(text, start, |c| c == '#' || c == ' ');
     let is_item = text[start..].starts_with("- ");
     let mut at = if is_item { lines::skip_blanks(text, start + 1) } else { start };
     let mut is_first = true;
@@ -68,8 +70,9 @@ pub fn read(line: &mut Line, start: usize, under: Option<&KeyPath>) -> Option<(K
         line.words(KeyPath::default(), at..text.len());
         return Some((KeyPath::default(), Open::Until("-----END ".into())));
     }
+    let is_child = under.is_some() && (line.format.is_typed() || !prose::is_sentence(rest));
     if is_first
-        && (under.is_some() || is_bare_value(line.format, rest, is_item))
+        && (is_child || is_bare_value(line.format, rest, is_item))
         && rest.contains(char::is_alphanumeric)
     {
         let key = under.cloned().unwrap_or_default();
@@ -77,8 +80,8 @@ pub fn read(line: &mut Line, start: usize, under: Option<&KeyPath>) -> Option<(K
         line.value(&key, at..end);
         at = end;
     }
-    prose::read(line, at);
-    None
+    let label = prose::read(line, at)?;
+    Some((label, Open::Children(line.indent)))
 }
 
 /// Whether `UPPER_CASE=value` starts here, which ends whatever an earlier line left open.
@@ -162,7 +165,7 @@ fn is_colon_setting(format: Format, key: &str, rest: &str) -> bool {
     if value.is_empty() {
         return !is_capitalized && format.is_typed() || key_says_secret(key);
     }
-    if is_capitalized || format != Format::Yaml && is_one_word {
+    if is_capitalized || format != Format::Yaml && is_one_word && !key_says_secret(key) {
         let is_link = value.starts_with("http") && is_capitalized;
         return !value.contains(' ') && !is_link || value.starts_with(['[', '{']);
     }

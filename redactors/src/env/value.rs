@@ -61,7 +61,7 @@ pub fn read(text: &str, key: KeyPath, head: &Head, line_end: usize) -> Value {
     Value { entry, line_end, comment, next }
 }
 
-/// The offset after the closing quote, unless that quote plainly opens a later key's value.
+/// The offset after the closing quote, unless that quote plainly belongs to a later key or comment.
 fn closing_quote(text: &str, open: usize, line_end: usize) -> Option<usize> {
     if let Some(mark) = ["\"\"\"", "'''"].into_iter().find(|mark| text[open..].starts_with(mark))
         && let Some(length) = text[open + 3..].find(mark)
@@ -74,11 +74,11 @@ fn closing_quote(text: &str, open: usize, line_end: usize) -> Option<usize> {
     }
     let last_line = lines::trim(text, text[..closed].rfind('\n')? + 1..lines::end(text, closed));
     let after = text[closed..last_line.end].trim_start();
-    let opens_value = head(&text[..last_line.end], last_line.start, false)
-        .is_some_and(|later| lines::skip_blanks(text, later.value) == closed - 1);
+    let assigns = head(&text[..last_line.end], last_line.start, false).is_some();
     let is_in_comment = text[last_line].starts_with('#');
-    let ends_cleanly = after.is_empty() || after.starts_with('#') && text[closed..].starts_with([' ', '\t']);
-    (ends_cleanly || !opens_value && !is_in_comment).then_some(closed)
+    let ends_cleanly =
+        matches!(after, "" | ";") || after.starts_with('#') && text[closed..].starts_with([' ', '\t']);
+    (ends_cleanly || !assigns && !is_in_comment).then_some(closed)
 }
 
 /// Looks for a comment or a further assignment outside quotes. `line` ends where the line does.
@@ -104,7 +104,14 @@ fn ending(line: &str, from: usize, key: &KeyPath, current: &Head) -> Ending {
                 let is_one_word = !rest.is_empty() && !rest.contains([' ', '\t']);
                 let in_smart_quotes = line[from..].starts_with(['“', '‘']) && rest.contains(['”', '’']);
                 let may_be_value = is_one_word && !follows_quote && key_says_secret(key.name());
-                return if may_be_value || in_smart_quotes { Ending::Line } else { Ending::Comment(at) };
+                // As in `'it\'s # 1'`, where the first quote only seemed to be closed.
+                let still_quoted =
+                    follows_quote && !line[from..at].trim().is_empty() && rest.contains(['"', '\'']);
+                return if may_be_value || in_smart_quotes || still_quoted {
+                    Ending::Line
+                } else {
+                    Ending::Comment(at)
+                };
             }
             _ if at > from && after_blank && byte.is_ascii_alphabetic() => {
                 if let Some(next) = next_assignment(line, at, current) {

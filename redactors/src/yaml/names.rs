@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::entry::Cover;
 use crate::found::{Found, is_secret_key};
+use crate::secretlike::is_secret_word;
 use crate::{Entry, KeyPath, Kind};
 
 #[derive(Default)]
@@ -55,7 +56,8 @@ impl Anchors {
 pub fn hide_secret_name(found: &mut Found, span: Option<Range<usize>>) {
     let Some(span) = span else { return };
     let written = &found.text[span.clone()];
-    if !written.starts_with("!<") && is_secret_key(&written[1..]) {
+    let is_odd_tag = written.starts_with('!') && !written.starts_with("!!") && is_secret_word(&written[1..]);
+    if !written.starts_with("!<") && (is_odd_tag || is_secret_key(&written[1..])) {
         let entry = Entry::new(KeyPath::default(), span.clone(), Kind::Text, written, Cover::Word);
         found.push(entry.with_body(span.start + 1..span.end));
     }

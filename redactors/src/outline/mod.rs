@@ -1,12 +1,12 @@
 //! The fallback for text that doesn't parse: it keeps brackets, comments and what is surely a key, and hides the rest.
 
+mod shapes;
+
 use std::ops::Range;
 
+use self::shapes::{CONFLICT_MARKERS, head, indented_end, is_template, short_end, width};
 use crate::found::Found;
-use crate::secretlike::key_says_secret;
-use crate::{Entry, Format, KeyPath, Kind, hcl, json, lines, quoted};
-
-const CONFLICT_MARKERS: &[&str] = &["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
+use crate::{Entry, Format, KeyPath, Kind, hcl, lines, quoted};
 
 struct Outline<'f, 'a> {
     found: &'f mut Found<'a>,
@@ -74,7 +74,9 @@ impl Outline<'_, '_> {
         if rest.is_empty() || is_container || rest.starts_with("# ") || rest.starts_with("// ") {
             return at;
         }
-        self.value(at, line, key_start)
+        let end = self.value(at, line, key_start);
+        self.key = KeyPath::default();
+        end
     }
 
     /// The offset after `[table]` or `[[table]]`. Inside a list, only a bare name at the margin counts as one.
@@ -124,7 +126,7 @@ impl Outline<'_, '_> {
     /// Hides the value at `start`, which takes the rest of the line unless it plainly ends sooner.
     fn value(&mut self, start: usize, line: Range<usize>, key_start: usize) -> usize {
         let text = self.found.text;
-        let end = short_end(&text[..line.end], start)
+        let end = short_end(&text[..line.end], start, self.open_brackets > 0)
             .or_else(|| self.long_end(start..line.end, width(&text[line.start..key_start])))
             .unwrap_or(line.end);
         let written = &text[start..end];
@@ -174,70 +176,4 @@ impl Outline<'_, '_> {
         self.ran_out = result.is_none();
         result
     }
-}
-
-fn is_template(text: &str) -> bool {
-    ["{{", "{%", "{#", "<%"].iter().any(|opening| text.starts_with(opening))
-}
-
-fn width(indentation: &str) -> usize {
-    indentation.chars().map(|c| if c == '\t' { 8 } else { 1 }).sum()
-}
-
-/// The end of the lines after `at` that are indented deeper than `indent`, with any markers and templates among them.
-fn indented_end(text: &str, at: usize, indent: usize) -> Option<usize> {
-    let mut end = None;
-    for whole in lines::after(text, at) {
-        let line = lines::trim(text, whole.clone());
-        let content = &text[line.clone()];
-        if !content.is_empty() && width(&text[whole.start..line.start]) > indent {
-            end = Some(line.end);
-        } else if !content.is_empty()
-            && !is_template(content)
-            && !CONFLICT_MARKERS.iter().any(|marker| content.starts_with(marker))
-        {
-            break;
-        }
-    }
-    end
-}
-
-/// The end of a closed string or a literal, if only punctuation or a comment follows it.
-fn short_end(line: &str, start: usize) -> Option<usize> {
-    let is_quoted = line[start..].starts_with(['"', '\'']);
-    let end = if is_quoted {
-        quoted::shell_end(line, start)?
-    } else {
-        json::literal(line, start, KeyPath::default())?.span.end
-    };
-    let after = line[end..].trim_start();
-    let starts_comment =
-        after.len() < line.len() - end && (after.starts_with("# ") || after.starts_with("// "));
-    (after.is_empty() || after.starts_with([',', '}', ']']) || starts_comment).then_some(end)
-}
-
-/// The name of a key that starts at `start`, and the offset after its sign.
-fn head(format: Format, line: &str, start: usize) -> Option<(Range<usize>, usize)> {
-    let quote = line[start..].chars().next().filter(|c| matches!(c, '"' | '\''));
-    let first = start + usize::from(quote.is_some());
-    let others = if quote.is_some() { "_-./$@: " } else { "_-./$" };
-    let name = first..if line[first..].starts_with("<<:") {
-        first + 2
-    } else {
-        lines::skip(line, first, |c| c.is_alphanumeric() || others.contains(c))
-    };
-    if name.is_empty() || quote.is_some_and(|quote| !line[name.end..].starts_with(quote)) {
-        return None;
-    }
-    let sign = lines::skip_blanks(line, name.end + usize::from(quote.is_some()));
-    let is_sure = match line.as_bytes()[sign..] {
-        [b':'] | [b':', b' ' | b'\t' | b'"' | b'\'', ..] => true,
-        [b':', b'/', b'/', ..] | [b'=', b'=', ..] => false,
-        [b':', ..] => quote.is_some() || key_says_secret(&line[name.clone()]),
-        [b'='] => sign > name.end,
-        [b'=', ..] => true,
-        [b'{'] => return (format == Format::Hcl && quote.is_none()).then_some((name, sign)),
-        _ => false,
-    };
-    is_sure.then_some((name, sign + 1))
 }
