@@ -1,6 +1,14 @@
 //! Lets a coding agent work in a project that holds secrets, without sending them to the model.
 
 pub mod claude;
+pub mod cli;
+pub mod dispatch;
 pub mod doctor;
+pub mod event;
+pub mod git;
 pub mod guard;
+pub mod message;
+pub mod policy;
 pub mod shell;
+pub mod store;
+pub mod view;

@@ -1,4 +1,27 @@
 //! All that knows the client: events, answers, settings and the mod.
 
+mod answer;
+mod events;
+mod files;
+mod json;
 pub mod plugin;
 pub mod settings;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+pub use answer::Answer;
+pub use files::locate;
+
+use crate::dispatch::dispatch;
+use crate::policy::Policy;
+
+/// Answers one hook event. An error means that the event can't be judged, and must block the call.
+pub fn hook(input: &[u8]) -> Result<Answer> {
+    let mut request = json::parse(input)?;
+    let Some(event) = events::read(&mut request)? else { return Ok(Answer::Silence) };
+    let policy = Policy::load(locate(request["cwd"].as_str().map(Path::new))?);
+    let outcome = dispatch(&policy, &events::origin(&request), &event);
+    Ok(answer::spell(request, event, outcome))
+}

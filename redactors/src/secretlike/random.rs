@@ -56,7 +56,7 @@ impl Class {
             b'a'..=b'z' => Self::Lower,
             b'A'..=b'Z' => Self::Upper,
             b'0'..=b'9' => Self::Digit,
-            b'_' | b'-' | b'+' | b'.' | b'/' | b':' | b'@' | 0x80.. => Self::Joint,
+            b'_' | b'-' | b'.' | b'/' | b':' | b'@' | 0x80.. => Self::Joint,
             _ => Self::Symbol,
         }
     }
@@ -88,7 +88,9 @@ pub(super) fn may_be_random(word: &str) -> bool {
 }
 
 fn is_random_piece(word: &str) -> bool {
-    let is_one_piece = !word.bytes().any(|byte| Class::of(byte) == Class::Joint);
+    // A `+` joins words in `postgresql+psycopg2`, and is a digit in base64.
+    let joins_with_plus = word.contains('+') && !word.bytes().any(|byte| byte.is_ascii_uppercase());
+    let is_one_piece = !joins_with_plus && !word.bytes().any(|byte| Class::of(byte) == Class::Joint);
     let margin = if is_one_piece && word.len() >= TELLING { -10 } else { 40 };
     word.bytes().any(|byte| byte.is_ascii_alphabetic()) && is_varied(word) && surprise(word) > margin
 }

@@ -1,0 +1,67 @@
+//! An `Outcome` in, a hook's answer out.
+
+use serde_json::{Map, Value};
+
+use super::events;
+use super::json::texts_in;
+use crate::event::{Event, Outcome};
+use crate::guard::Verdict;
+
+#[derive(Debug, PartialEq)]
+pub enum Answer {
+    Silence,
+    /// For standard output, in one piece.
+    Json(String),
+    /// For standard error, with exit code 2.
+    Refusal(String),
+}
+
+pub(super) fn spell(mut request: Value, event: Event, outcome: Outcome) -> Answer {
+    let Outcome { verdict, changed, notes, lines } = outcome;
+    let (mut answer, mut specific) = (Map::new(), Map::new());
+    let mut set = |name: &str, value: Value| specific.insert(name.to_owned(), value);
+    match (verdict, event) {
+        (Verdict::Deny(reason), Event::Edit { .. } | Event::Prompt { .. }) => {
+            return Answer::Refusal([vec![reason], lines].concat().join("\n"));
+        }
+        (Verdict::Deny(reason), _) => {
+            set("permissionDecision", "deny".into());
+            set("permissionDecisionReason", reason.into());
+        }
+        (Verdict::Ask(reason), _) => {
+            set("permissionDecision", "ask".into());
+            set("permissionDecisionReason", reason.into());
+        }
+        (Verdict::Redirect { to, needs_no_prompt }, _) => {
+            // The answer replaces the whole input, so the other fields go back with it.
+            let mut input = request["tool_input"].take();
+            input["file_path"] = to.to_string_lossy().into();
+            set("updatedInput", input);
+            if needs_no_prompt {
+                set("permissionDecision", "allow".into());
+            }
+        }
+        (Verdict::Pass, Event::Finished { output, .. }) if !changed.is_empty() => {
+            set("updatedToolOutput", refilled(request["tool_response"].take(), output, changed));
+        }
+        (Verdict::Pass, _) => {}
+    }
+    if !notes.is_empty() {
+        set("additionalContext", notes.join("\n").into());
+    }
+    if !specific.is_empty() {
+        specific.insert("hookEventName".to_owned(), events::name(&request).into());
+        answer.insert("hookSpecificOutput".to_owned(), specific.into());
+    }
+    if !lines.is_empty() {
+        answer.insert("systemMessage".to_owned(), lines.join("\n").into());
+    }
+    if answer.is_empty() { Answer::Silence } else { Answer::Json(Value::from(answer).to_string()) }
+}
+
+/// The client takes a new output only in the shape of the old one.
+fn refilled(mut response: Value, mut texts: Vec<String>, changed: Vec<(usize, String)>) -> Value {
+    changed.into_iter().for_each(|(index, text)| texts[index] = text);
+    texts_in(&mut response).into_iter().zip(texts).for_each(|(place, text)| *place = text);
+    response
+}

@@ -1,0 +1,114 @@
+//! A hook's JSON in, an `Event` out.
+
+use std::env;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use super::json::texts_in;
+use crate::event::{Change, Event, Origin, Replacement};
+
+/// How many lines the client reads when it is given no limit.
+const DEFAULT_LINES: usize = 2000;
+
+/// With no name it is PreToolUse, so that people can try the guard by hand.
+pub fn name(request: &Value) -> &str {
+    request["hook_event_name"].as_str().unwrap_or("PreToolUse")
+}
+
+pub fn origin(request: &Value) -> Origin {
+    let is_set = |variable| env::var_os(variable).is_some_and(|value| value == "1");
+    Origin {
+        session: text(request, "session_id"),
+        call: text(request, "tool_use_id"),
+        sees_all_text: is_set("CC_REDACT_MOD"),
+        has_pane: is_set("CC_REDACT_PANE"),
+    }
+}
+
+/// `None` for an event or a tool that is none of our business. A tool's output is moved, not copied.
+pub fn read(request: &mut Value) -> Result<Option<Event>> {
+    Ok(Some(match name(request) {
+        "PreToolUse" => {
+            return before_call(request["tool_name"].as_str().unwrap_or("Edit"), &request["tool_input"]);
+        }
+        "PostToolUse" | "PostToolUseFailure" => after_call(request),
+        "UserPromptSubmit" => {
+            Event::Prompt { mentions: mentions(request["prompt"].as_str().unwrap_or_default()) }
+        }
+        "SessionStart" => Event::SessionStart,
+        "Stop" => Event::TurnEnd,
+        "SessionEnd" => Event::SessionEnd,
+        _ => return Ok(None),
+    }))
+}
+
+fn before_call(tool: &str, input: &Value) -> Result<Option<Event>> {
+    Ok(match tool {
+        "Read" => path_in(input).map(|path| Event::Read { path, lines: lines_in(input) }),
+        "Grep" if input["output_mode"] == "content" => {
+            Some(Event::Search { path: text(input, "path"), glob: text(input, "glob") })
+        }
+        "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => {
+            let path =
+                path_in(input).context("the edit names no file: tool_input.file_path is missing or empty")?;
+            Some(Event::Edit { path, change: change_in(input) })
+        }
+        "Bash" | "Monitor" => text(input, "command").map(|line| Event::Command { line }),
+        _ => None,
+    })
+}
+
+fn after_call(request: &mut Value) -> Event {
+    let input = &request["tool_input"];
+    let path = path_in(input).or_else(|| text(input, "path"));
+    let command = text(input, "command")
+        .filter(|_| request["tool_name"] == "Bash" || request["tool_name"] == "Monitor");
+    let output = request.get_mut("tool_response").map(texts_in).unwrap_or_default();
+    Event::Finished { path, command, output: output.into_iter().map(std::mem::take).collect() }
+}
+
+pub fn path_in(input: &Value) -> Option<String> {
+    let path = text(input, "file_path").or_else(|| text(input, "notebook_path"))?;
+    // The client trims a path before it opens it.
+    Some(path.trim().to_owned()).filter(|path| !path.is_empty() && !path.contains('\0'))
+}
+
+fn lines_in(input: &Value) -> std::ops::Range<usize> {
+    let number = |field: &str| input[field].as_u64().and_then(|number| usize::try_from(number).ok());
+    let first = number("offset").unwrap_or_default();
+    first.saturating_sub(1)..first.saturating_add(number("limit").unwrap_or(DEFAULT_LINES))
+}
+
+pub fn change_in(input: &Value) -> Change {
+    let replacement = |edit: &Value| {
+        let everywhere = edit["replace_all"] == true;
+        Some(Replacement { old: text(edit, "old_string")?, new: text(edit, "new_string")?, everywhere })
+    };
+    let edits = input["edits"].as_array().map_or(std::slice::from_ref(input), Vec::as_slice);
+    if let Some(content) = text(input, "content") {
+        Change::Write(content)
+    } else if let Some(source) = text(input, "new_source") {
+        Change::Cell { replaces: text(input, "cell_id").filter(|_| input["edit_mode"] != "insert"), source }
+    } else {
+        edits.iter().map(replacement).collect::<Option<_>>().map_or(Change::Unknown, Change::Replace)
+    }
+}
+
+/// The paths after `@` in a prompt: `@.env`, `@"a name"`, `@.env#L1-3`.
+fn mentions(prompt: &str) -> Vec<String> {
+    let starts = prompt.match_indices('@').filter(|(at, _)| !prompt[..*at].ends_with(char::is_alphanumeric));
+    let path_at = |(at, _): (usize, &str)| {
+        let rest = &prompt[at + 1..];
+        match rest.strip_prefix('"') {
+            Some(quoted) => quoted.split(['"', '\n']).next(),
+            None => rest.split(char::is_whitespace).next()?.split(['#', '@']).next(),
+        }
+        .map(|path| path.trim_end_matches(|last: char| !last.is_alphanumeric() && last != '_').to_owned())
+    };
+    starts.filter_map(path_at).filter(|path| !path.is_empty()).collect()
+}
+
+fn text(object: &Value, field: &str) -> Option<String> {
+    object[field].as_str().map(String::from)
+}

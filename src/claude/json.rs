@@ -1,0 +1,57 @@
+//! The client's JSON, as JavaScript writes it.
+
+use anyhow::{Result, anyhow, ensure};
+use serde_json::Value;
+
+pub fn parse(input: &[u8]) -> Result<Value> {
+    let request: Value = serde_json::from_slice(input)
+        .or_else(|_| serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(input))))
+        .map_err(|error| {
+            anyhow!("the hook's input isn't valid JSON (line {}, column {})", error.line(), error.column())
+        })?;
+    ensure!(request.is_object(), "the hook's input isn't a JSON object");
+    Ok(request)
+}
+
+/// JavaScript can cut a string in the middle of an emoji, and serde_json rejects the half.
+fn without_lone_surrogates(text: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let (mut mended, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(backslash) = rest.find('\\') {
+        let (plain, escape) = rest.split_at(backslash);
+        mended.push_str(plain);
+        let (length, replacement) = match (unit(escape), escape.get(6..).and_then(unit)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => (12, None),
+            (Some(0xd800..0xe000), _) => (6, Some("\u{fffd}")),
+            _ => (escape.ceil_char_boundary(2), None),
+        };
+        mended.push_str(replacement.unwrap_or(&escape[..length]));
+        rest = &escape[length..];
+    }
+    mended + rest
+}
+
+/// The strings of a tool's output, in a fixed order. Images and PDFs are left out: they aren't text.
+pub fn texts_in(value: &mut Value) -> Vec<&mut String> {
+    match value {
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter_mut().flat_map(texts_in).collect(),
+        Value::Object(fields) => {
+            let kind = fields.get("type");
+            let is_media =
+                kind.is_some() && (fields.contains_key("mimeType") || fields.contains_key("media_type"));
+            let is_picture = fields.get("isImage") == Some(&Value::Bool(true));
+            let is_text = |name: &str| {
+                !(matches!(name, "base64" | "blob")
+                    || (is_media && name == "data")
+                    || (is_picture && name == "stdout"))
+            };
+            fields
+                .iter_mut()
+                .filter(|(name, _)| is_text(name))
+                .flat_map(|(_, field)| texts_in(field))
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}

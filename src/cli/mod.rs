@@ -1,0 +1,73 @@
+//! The command line: one file for each subcommand.
+
+mod explain;
+mod hook;
+mod view;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::claude;
+use crate::policy::Policy;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Success,
+    /// Something was found, or was refused.
+    Finding,
+    /// The hook stops the call.
+    Blocked,
+}
+
+/// Lets Claude Code work in a project that holds secrets, without sending them to the model.
+///
+/// Run `cc-redact install` once. From then on the client calls this program as a hook, with no
+/// subcommand and one event on standard input.
+#[derive(Parser)]
+#[command(name = "cc-redact", version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Exit codes: 0 for success, 1 for a finding or a refusal, 2 for bad usage or an error."
+)]
+pub struct Cli {
+    /// Run as the hook, as with no arguments (for PostToolUse settings written by hand)
+    #[arg(long)]
+    cleanup: bool,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    View(view::Args),
+    Explain(explain::Args),
+}
+
+/// Runs the program. The first argument is its name.
+pub fn run(arguments: Vec<OsString>) -> Result<Exit> {
+    // The hook runs on every tool call, and needs no argument parser.
+    let is_hook = arguments.iter().skip(1).all(|argument| argument == "--cleanup");
+    if is_hook && !io::stdin().is_terminal() {
+        return hook::run();
+    }
+    match Cli::parse_from(arguments).command {
+        Some(Command::View(args)) => view::run(args),
+        Some(Command::Explain(args)) => explain::run(args),
+        None => Ok(Cli::command().print_long_help().map(|()| Exit::Success)?),
+    }
+}
+
+/// The policy of the working directory. What is wrong in its configuration goes to standard error.
+fn policy_here() -> Result<Policy> {
+    let policy = Policy::load(claude::locate(None)?);
+    policy.problems().iter().for_each(|problem| eprintln!("cc-redact: {problem}"));
+    Ok(policy)
+}
+
+/// Unlike `print!`, this doesn't panic when the reader has gone.
+fn print(text: &str) -> Result<()> {
+    let mut output = io::stdout().lock();
+    Ok(output.write_all(text.as_bytes()).and_then(|()| output.flush())?)
+}

@@ -1,0 +1,40 @@
+//! `cc-redact view FILE`.
+
+use anyhow::{Result, bail};
+
+use super::{Exit, policy_here, print};
+use crate::policy::format_of;
+use crate::view::{View, ViewError};
+
+/// Print a file with every value replaced by a placeholder, as the agent sees it
+///
+/// Keys, comments and line numbers stay. The file needn't be protected, so you can look before you
+/// list it in .redactcc.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cc-redact view .env")]
+pub struct Args {
+    /// An env, JSON, YAML, TOML, INI, properties or tfvars file
+    file: String,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let policy = policy_here()?;
+    let path = policy.places.absolute(&args.file);
+    let name = policy.places.display(&path);
+    let format = policy.protection(&path).map_or_else(|| format_of(&path), |protection| protection.format);
+    match View::of(&path, format) {
+        Ok(view) => {
+            if let Some(line) = view.outline {
+                eprintln!("cc-redact: {name} doesn't parse (line {line}), so only its keys show.");
+            }
+            print(&view.text).map(|()| Exit::Success)
+        }
+        Err(ViewError::Unreadable(error)) if error.kind() != std::io::ErrorKind::FileTooLarge => {
+            bail!("{name} can't be read ({error})")
+        }
+        Err(refusal) => {
+            eprintln!("cc-redact: {name} {refusal}.");
+            Ok(Exit::Finding)
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Asks git questions: by argv, with no shell, and without writing to the repository.
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// It holds nothing that git printed, since git quotes files in its errors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GitError {
+    NotStarted,
+    /// The exit code, or `None` after a signal.
+    Failed(Option<i32>),
+}
+
+impl fmt::Display for GitError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NotStarted => write!(formatter, "git could not be started"),
+            Self::Failed(Some(code)) => write!(formatter, "git failed with exit code {code}"),
+            Self::Failed(None) => write!(formatter, "git was killed"),
+        }
+    }
+}
+
+impl std::error::Error for GitError {}
+
+/// What git prints for these arguments in this folder.
+pub fn run<S: AsRef<OsStr>>(folder: &Path, arguments: &[S]) -> Result<Vec<u8>, GitError> {
+    let output = Command::new("git")
+        .args(["--no-optional-locks", "--no-pager", "-c", "core.quotePath=false", "-c", "color.ui=false"])
+        // A repository's config can name a program here, and a question must not run it.
+        .args(["-c", "core.fsmonitor=false", "-C"])
+        .arg(folder)
+        .args(arguments)
+        .env("LC_ALL", "C")
+        .stdin(Stdio::null())
+        .stderr(Stdio::null())
+        .output()
+        .map_err(|_| GitError::NotStarted)?;
+    if output.status.success() { Ok(output.stdout) } else { Err(GitError::Failed(output.status.code())) }
+}
+
+pub fn is_tracked(path: &Path) -> bool {
+    ask_about(path, &["--literal-pathspecs", "ls-files", "--error-unmatch"]).is_ok()
+}
+
+/// Whether git ignores an absolute path, or `None` outside a repository.
+pub fn is_ignored(path: &Path) -> Option<bool> {
+    match ask_about(path, &["check-ignore", "-q"]) {
+        Ok(_) => Some(true),
+        Err(GitError::Failed(Some(1))) => Some(false),
+        Err(_) => None,
+    }
+}
+
+fn ask_about(path: &Path, question: &[&str]) -> Result<Vec<u8>, GitError> {
+    let folder = path.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(path);
+    let inside = Path::new(".").join(path.strip_prefix(folder).unwrap_or(path));
+    let arguments: Vec<&OsStr> =
+        question.iter().map(OsStr::new).chain([OsStr::new("--"), inside.as_os_str()]).collect();
+    run(folder, &arguments)
+}

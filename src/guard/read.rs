@@ -1,0 +1,69 @@
+//! Redirects the read of a protected file to its view.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use super::{Verdict, advice};
+use crate::event::{Origin, Outcome};
+use crate::message::program;
+use crate::policy::{Places, Policy, Protection, paths};
+use crate::store::views::Views;
+use crate::view::{View, ViewError};
+
+pub fn judge(policy: &Policy, origin: &Origin, path: &Path) -> Outcome {
+    let views = Views::new(&policy.places, origin.session.as_deref());
+    if views.holds(path) {
+        return Outcome::default();
+    }
+    match policy.protection(path) {
+        Some(protection) => show_view(policy, origin, path, &protection),
+        None => Outcome::default(),
+    }
+}
+
+fn show_view(policy: &Policy, origin: &Origin, path: &Path, protection: &Protection) -> Outcome {
+    let places = &policy.places;
+    match View::of(path, protection.format) {
+        Ok(view) => redirect(places, origin, path, view.text.as_bytes(), note(places, path, &view)),
+        // The client's own message for these is the better one.
+        Err(ViewError::Unreadable(error))
+            if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory) =>
+        {
+            Outcome::default()
+        }
+        Err(error) => Verdict::Deny(format!(
+            "cc-redact: {} is protected and {error}. Use it by its path without reading it, or ask the person.\n{}",
+            places.display(path),
+            advice::how_to_free(policy, protection)
+        ))
+        .into(),
+    }
+}
+
+fn redirect(places: &Places, origin: &Origin, path: &Path, copy: &[u8], note: String) -> Outcome {
+    match Views::new(places, origin.session.as_deref()).write(origin.call.as_deref(), path, copy) {
+        Ok(to) => {
+            let real = paths::resolve(path);
+            let needs_no_prompt = real.starts_with(&places.launch) || (places.client.is_saved_output)(places, &real);
+            Outcome { notes: vec![note], ..Verdict::Redirect { to, needs_no_prompt }.into() }
+        }
+        Err(error) => Verdict::Deny(format!(
+            "cc-redact: run `{} view {}` instead, as no redacted copy can be written to the temp folder ({error}).",
+            program(),
+            advice::path_word(places, path)
+        ))
+        .into(),
+    }
+}
+
+fn note(places: &Places, path: &Path, view: &View) -> String {
+    let outline =
+        view.outline.map(|line| format!(" The file doesn't parse (line {line}), so only its keys show."));
+    format!(
+        "cc-redact: this is a redacted view of {}. {{{{REDACTED}}}} stands for a value, and 0, false and 1970-01-01 \
+         are placeholders too. An empty value is really empty.{} {}",
+        places.display(path),
+        outline.unwrap_or_default(),
+        advice::keys_and_set(places, path)
+    )
+}

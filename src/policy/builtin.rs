@@ -1,0 +1,209 @@
+//! The files that are protected or watched without being listed, and those that are let off.
+//!
+//! Names and paths come in folded: lower case, with forward slashes.
+
+use std::path::Path;
+
+use cc_redact_redactors::Format;
+
+use crate::store::files;
+
+/// Names that nearly always hold secrets, wherever they lie. One `*` at most in each.
+const NAMES: &[&str] = &[
+    ".env",
+    ".env.*",
+    ".env_*",
+    ".env-*",
+    ".env~",
+    "*.env",
+    ".dev.vars",
+    ".dev.vars.*",
+    "secrets.json",
+    "secrets.yaml",
+    "secrets.yml",
+    "secrets.toml",
+    "credentials.json",
+    "credentials.toml",
+    "*.pem",
+    "*.key",
+    "*.p8",
+    "*.ppk",
+    "*.p12",
+    "*.pfx",
+    "*.jks",
+    "*.keystore",
+    "*.kdbx",
+    "id_rsa",
+    "id_dsa",
+    "id_ecdsa",
+    "id_ed25519",
+    "id_ecdsa_sk",
+    "id_ed25519_sk",
+    ".netrc",
+    "_netrc",
+    ".pgpass",
+    ".git-credentials",
+    ".pypirc",
+    ".vault-token",
+];
+
+/// The credential files of common tools, from the home. A format is given where the name hides it.
+pub const TOOL_FILES: &[(&str, Option<Format>)] = &[
+    (".aws/credentials", Some(Format::Ini)),
+    (".config/gcloud/application_default_credentials.json", None),
+    (".config/gcloud/credentials.db", None),
+    (".config/gcloud/access_tokens.db", None),
+    (".azure/msal_token_cache.json", None),
+    (".kube/config", Some(Format::Yaml)),
+    (".docker/config.json", None),
+    (".config/containers/auth.json", None),
+    (".config/gh/hosts.yml", None),
+    (".config/glab-cli/config.yml", None),
+    (".config/git/credentials", None),
+    (".config/rclone/rclone.conf", Some(Format::Ini)),
+    (".config/sops/age/keys.txt", None),
+    (".cargo/credentials", Some(Format::Toml)),
+    (".cargo/credentials.toml", None),
+    (".gem/credentials", Some(Format::Yaml)),
+    (".terraform.d/credentials.tfrc.json", None),
+    (".cache/huggingface/token", None),
+    (".my.cnf", Some(Format::Ini)),
+    (".s3cfg", Some(Format::Ini)),
+];
+
+/// Folders of tools in which every file is a credential, but for `SSH_SETTINGS`.
+const TOOL_FOLDERS: [&str; 5] = [
+    ".ssh/",
+    ".aws/sso/cache/",
+    ".aws/cli/cache/",
+    ".config/gcloud/legacy_credentials/",
+    ".gnupg/private-keys-v1.d/",
+];
+const SSH_SETTINGS: [&str; 7] =
+    ["config*", "*.conf", "known_hosts*", "authorized_keys*", "allowed_signers", "*.pub", "rc"];
+
+const WATCHED_NAMES: [&str; 5] = [".npmrc", ".envrc", ".mcp.json", "*.tfvars", "*.tfvars.json"];
+
+pub const SHELL_PROFILES: [&str; 8] = [
+    ".bashrc",
+    ".bash_profile",
+    ".bash_login",
+    ".profile",
+    ".zshrc",
+    ".zshenv",
+    ".zprofile",
+    ".config/fish/config.fish",
+];
+
+pub(super) const TEMPLATE: &str = "a template";
+
+/// What people add to the name of a copy.
+const COPY_ENDINGS: [&str; 6] = [".bak", ".backup", ".old", ".orig", ".save", "~"];
+
+fn fits(pattern: &str, name: &str) -> bool {
+    match pattern.as_bytes() {
+        [b'*', ending @ ..] => name.as_bytes().ends_with(ending),
+        [start @ .., b'*'] => name.as_bytes().starts_with(start),
+        _ => pattern == name,
+    }
+}
+
+fn ends_in(path: &str, relative: &str) -> bool {
+    path.strip_suffix(relative).is_some_and(|folder| folder.ends_with('/'))
+}
+
+/// The built-in pattern that a path matches, exemptions aside. A copy counts as its original.
+pub(super) fn pattern_for(path: &str) -> Option<&'static str> {
+    let original = || COPY_ENDINGS.iter().find_map(|ending| path.strip_suffix(ending));
+    exact_pattern_for(path).or_else(|| exact_pattern_for(original()?))
+}
+
+fn exact_pattern_for(path: &str) -> Option<&'static str> {
+    let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+    if let Some(pattern) = NAMES.iter().find(|pattern| fits(pattern, name)) {
+        return Some(pattern);
+    }
+    // All the rest lie in a dot folder, or are dot files.
+    if !path.contains("/.") {
+        return None;
+    }
+    let is_ssh_setting = || SSH_SETTINGS.iter().any(|pattern| fits(pattern, name));
+    let holds_it = |tool: &&str| ends_in(folder, tool) || (*tool != ".ssh/" && folder.contains(tool));
+    let tool_file = TOOL_FILES.iter().map(|(file, _)| *file).find(|file| ends_in(path, file));
+    tool_file
+        .or_else(|| TOOL_FOLDERS.into_iter().find(holds_it).filter(|_| !is_ssh_setting()))
+        .or_else(|| ends_in(folder, ".env/").then_some(".env"))
+}
+
+/// Whether a line of `.redactcc` only says again what is built in.
+pub(super) fn is_repeated_by(line: &str) -> bool {
+    let name = line.trim_start_matches("**/").trim_start_matches('/');
+    NAMES.contains(&name)
+        || name.starts_with(".env") && name.contains('*') && !name.contains('/')
+        || name == "*.env.*"
+}
+
+pub(super) fn is_watched_name(name: &str) -> bool {
+    WATCHED_NAMES.iter().any(|pattern| fits(pattern, name))
+}
+
+/// The format of a file whose name doesn't tell it.
+pub(super) fn format_by_place(path: &str) -> Option<Option<Format>> {
+    let is_git_store = ends_in(path, ".config/git/credentials");
+    let is_env = SHELL_PROFILES.iter().any(|profile| ends_in(path, profile))
+        || path.rsplit_once('/').is_some_and(|(folder, name)| ends_in(folder, ".env") && !name.contains('.'));
+    let of_tool = TOOL_FILES.iter().find(|(file, _)| ends_in(path, file)).and_then(|(_, format)| *format);
+    (is_git_store || is_env || of_tool.is_some()).then(|| of_tool.or(is_env.then_some(Format::Env)))
+}
+
+/// Why a file that matches a built-in pattern is left alone.
+pub(super) fn exemption(path: &Path, name: &str) -> Option<&'static str> {
+    if is_template(name) {
+        Some(TEMPLATE)
+    } else if is_source(name) {
+        Some("source code")
+    } else if path.is_dir() {
+        Some("a folder")
+    } else if is_in_virtualenv(path) {
+        Some("part of a virtualenv")
+    } else if (name.ends_with(".pem") || name.ends_with(".key")) && holds_only_public_blocks(path) {
+        Some("only certificates or public keys")
+    } else {
+        None
+    }
+}
+
+pub fn is_template(name: &str) -> bool {
+    // In `www.example.com.key` the word is part of a domain.
+    let is_domain = ["example.com", "example.org", "example.net"].iter().any(|domain| name.contains(domain));
+    let marks_template = |part| matches!(part, "example" | "sample" | "dist" | "template" | "schema");
+    !is_domain && name.split(['.', '-', '_']).any(marks_template)
+}
+
+fn is_source(name: &str) -> bool {
+    const EXTENSIONS: [&str; 26] = [
+        "ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "vue", "svelte", "py", "pyi", "rb", "go", "rs",
+        "java", "kt", "swift", "cs", "c", "h", "cpp", "dart", "ex", "php", "md",
+    ];
+    // Symfony compiles the real values into `.env.local.php`.
+    name != ".env.local.php"
+        && name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
+}
+
+fn is_in_virtualenv(path: &Path) -> bool {
+    let is_virtualenv =
+        |folder: &Path| ["pyvenv.cfg", "bin", "lib"].iter().any(|mark| folder.join(mark).exists());
+    path.ends_with("pyvenv.cfg")
+        || path.parent().is_some_and(|folder| folder.ends_with(".env") && is_virtualenv(folder))
+}
+
+fn holds_only_public_blocks(path: &Path) -> bool {
+    let Ok(text) = files::read_text(path) else { return false };
+    let is_public = |block: &str| {
+        let kind = block.split("-----").next().unwrap_or_default();
+        ["CERTIFICATE", "PUBLIC KEY", "PARAMETERS", "X509 CRL"].iter().any(|public| kind.contains(public))
+    };
+    text.contains("-----BEGIN ")
+        && !text.contains("PRIVATE KEY")
+        && text.split("-----BEGIN ").skip(1).all(is_public)
+}

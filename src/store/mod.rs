@@ -1,0 +1,13 @@
+//! All that we read from and write to the disk: temp views, state, backups and safe writes.
+
+pub mod files;
+pub mod session;
+pub mod views;
+
+/// A short, stable file name for any text (64-bit FNV-1a).
+pub fn name_for(text: &[u8]) -> String {
+    let hash = text.iter().fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    format!("{hash:016x}")
+}

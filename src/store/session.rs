@@ -1,0 +1,40 @@
+//! What has been said in a session, so that it is said once. Each topic is an empty file.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{files, name_for};
+use crate::policy::Places;
+
+const LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+pub struct Session {
+    folder: Option<PathBuf>,
+}
+
+impl Session {
+    pub fn new(places: &Places, id: Option<&str>) -> Self {
+        Self { folder: id.map(|id| places.state_dir().join("sessions").join(name_for(id.as_bytes()))) }
+    }
+
+    /// True once for each topic, also among parallel hooks. With no way to remember, it is always true.
+    pub fn is_first(&self, topic: &str) -> bool {
+        let Some(folder) = &self.folder else { return true };
+        let mark = folder.join(name_for(topic.as_bytes()));
+        let made = files::create_private(&mark).or_else(|error| match error.kind() {
+            ErrorKind::NotFound => {
+                files::create_private_dir(folder).and_then(|()| files::create_private(&mark))
+            }
+            _ => Err(error),
+        });
+        !made.is_err_and(|error| error.kind() == ErrorKind::AlreadyExists)
+    }
+
+    /// Forgets the sessions that have been quiet for a month.
+    pub fn sweep(&self) {
+        if let Some(sessions) = self.folder.as_ref().and_then(|folder| folder.parent()) {
+            files::sweep(sessions, LIFETIME, |_| false);
+        }
+    }
+}

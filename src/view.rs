@@ -1,0 +1,45 @@
+//! The view of a file on disk.
+
+use std::path::Path;
+use std::{fmt, io};
+
+use cc_redact_redactors::{Format, TooDeep, scan, view};
+
+use crate::store::files;
+
+pub struct View {
+    pub text: String,
+    /// The line of the first syntax error, where the file didn't parse.
+    pub outline: Option<usize>,
+}
+
+/// Each reads on from "the file".
+#[derive(Debug)]
+pub enum ViewError {
+    Opaque,
+    Unreadable(io::Error),
+    TooDeep(TooDeep),
+}
+
+impl View {
+    pub fn of(path: &Path, format: Option<Format>) -> Result<Self, ViewError> {
+        let (file, metadata) = files::open(path).map_err(ViewError::Unreadable)?;
+        let format = format.ok_or(ViewError::Opaque)?;
+        let bytes = files::read_opened(&file, &metadata).map_err(ViewError::Unreadable)?;
+        let text = files::decode(&bytes);
+        let scan = scan(format, &text).map_err(ViewError::TooDeep)?;
+        Ok(Self { text: view(&text, &scan, |_| false), outline: scan.outline })
+    }
+}
+
+impl fmt::Display for ViewError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Opaque => write!(formatter, "has no structure that can be shown without its secret"),
+            Self::Unreadable(error) => write!(formatter, "can't be read ({error})"),
+            Self::TooDeep(error) => write!(formatter, "can't be shown ({error})"),
+        }
+    }
+}
+
+impl std::error::Error for ViewError {}
