@@ -47,7 +47,10 @@ impl Sandbox {
         ];
         let env = env.map(|(name, value)| (name.to_owned(), value.to_owned())).to_vec();
         let sandbox = Self { _root: folder, root, home, project, temp, env };
-        sandbox.write("~/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n");
+        sandbox.write(
+            "~/.gitconfig",
+            "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n",
+        );
         files.iter().for_each(|(name, content)| sandbox.write(name, content));
         sandbox
     }
@@ -129,7 +132,8 @@ impl Sandbox {
 }
 
 pub fn finish(command: &mut Command, input: &[u8]) -> Reply {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
         // The program may stop before it has read everything.
@@ -137,7 +141,11 @@ pub fn finish(command: &mut Command, input: &[u8]) -> Reply {
         child.wait_with_output().unwrap()
     });
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Reply { code: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    Reply {
+        code: output.status.code().unwrap_or(-1),
+        stdout: text(&output.stdout),
+        stderr: text(&output.stderr),
+    }
 }
 
 impl Reply {
@@ -153,7 +161,11 @@ impl Reply {
     pub fn decision(&self) -> String {
         assert!(self.code == 0 || self.code == 2, "{self:?}");
         assert!(!self.stderr.contains("internal fault"), "{self:?}");
-        if self.code == 2 { "deny".into() } else { self.specific("permissionDecision").as_str().unwrap_or("pass").into() }
+        if self.code == 2 {
+            "deny".into()
+        } else {
+            self.specific("permissionDecision").as_str().unwrap_or("pass").into()
+        }
     }
 
     pub fn reason(&self) -> String {
