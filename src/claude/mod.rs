@@ -1,6 +1,7 @@
 //! All that knows the client: events, answers, settings and the mod.
 
 mod answer;
+mod bridge;
 mod events;
 mod files;
 mod json;
@@ -10,18 +11,27 @@ pub mod settings;
 use std::path::Path;
 
 use anyhow::Result;
+use serde_json::Value;
 
 pub use answer::Answer;
 pub use files::locate;
 
 use crate::dispatch::dispatch;
+use crate::event::{Event, Outcome};
 use crate::policy::Policy;
 
 /// Answers one hook event. An error means that the event can't be judged, and must block the call.
 pub fn hook(input: &[u8]) -> Result<Answer> {
     let mut request = json::parse(input)?;
+    if let Some(event) = bridge::read(&mut request)? {
+        return Ok(bridge::spell(&event, judge(&request, &event)?));
+    }
     let Some(event) = events::read(&mut request)? else { return Ok(Answer::Silence) };
-    let policy = Policy::load(locate(request["cwd"].as_str().map(Path::new))?);
-    let outcome = dispatch(&policy, &events::origin(&request), &event);
+    let outcome = judge(&request, &event)?;
     Ok(answer::spell(request, event, outcome))
+}
+
+fn judge(request: &Value, event: &Event) -> Result<Outcome> {
+    let policy = Policy::load(locate(request["cwd"].as_str().map(Path::new))?);
+    Ok(dispatch(&policy, &events::origin(request), event))
 }
