@@ -1,0 +1,157 @@
+//! The hooks that we register, and how to tell them from others.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::message::shell_word;
+
+const GUARDED_TOOLS: &str = "Read|Grep|Edit|MultiEdit|Write|NotebookEdit|Bash|Monitor";
+const EVENTS: [&str; 7] = [
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "UserPromptSubmit",
+    "SessionStart",
+    "Stop",
+    "SessionEnd",
+];
+
+/// The start of a command for shared settings. What follows it runs for a teammate with no binary.
+const FIND_PROGRAM: &str =
+    r#"for p in cc-redact "$HOME/.local/bin/cc-redact"; do command -v "$p" >/dev/null && exec "$p"; done;"#;
+
+/// How the hooks call the binary.
+#[derive(Clone, Copy)]
+pub enum Launcher<'a> {
+    /// By its absolute path.
+    At(&'a str),
+    /// Wherever each member of a team has it.
+    Lookup,
+}
+
+/// One group of hooks, in the client's spelling.
+#[derive(Serialize)]
+pub struct Group {
+    #[serde(skip)]
+    pub event: &'static str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub matcher: &'static str,
+    pub hooks: [Hook; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Hook {
+    r#type: &'static str,
+    pub command: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub on_failure: Option<&'static str>,
+}
+
+impl Launcher<'_> {
+    pub fn groups(self) -> [Group; 7] {
+        EVENTS.map(|event| {
+            let guards = event == "PreToolUse";
+            let hook = Hook {
+                r#type: "command",
+                command: self.command(event),
+                on_failure: guards.then_some("block"),
+            };
+            Group { event, matcher: if guards { GUARDED_TOOLS } else { "" }, hooks: [hook] }
+        })
+    }
+
+    fn command(self, event: &str) -> String {
+        match self {
+            Self::At(program) => shell_word(program),
+            Self::Lookup if event == "SessionStart" => {
+                let answer = serde_json::json!({ "systemMessage": how_to_install() });
+                format!("{FIND_PROGRAM} echo {}", shell_word(&answer.to_string()))
+            }
+            Self::Lookup => format!("{FIND_PROGRAM} exit 0"),
+        }
+    }
+
+    /// Whose hook a command is. This launcher's own counts even when the binary has another name.
+    pub fn origin(self, command: &str) -> Origin {
+        match self {
+            Self::At(program) if command == shell_word(program) => Origin::Installed,
+            _ => Origin::of(command),
+        }
+    }
+}
+
+fn how_to_install() -> String {
+    let step = match option_env!("CC_REDACT_PUBLISHED_AT") {
+        Some(releases) => format!("curl -fsSL {releases}/install.sh | sh"),
+        None => "./install.sh in a checkout of cc-redact".to_owned(),
+    };
+    format!(
+        "cc-redact is not installed, so the secrets of this project are unguarded. To install it, run {step}"
+    )
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    /// Written by `install`, of this release or another.
+    Installed,
+    /// Our binary, in a spelling that `install` doesn't write.
+    ByHand,
+    Other,
+}
+
+impl Origin {
+    pub fn of(command: &str) -> Self {
+        if command.starts_with(FIND_PROGRAM) || installed_program(command).is_some() {
+            return Self::Installed;
+        }
+        let words = command.split_whitespace().filter(|word| !word.starts_with('-'));
+        let mut words = words.map(|word| word.trim_matches(['"', '\'']));
+        let program = words.next().map_or("", file_name);
+        let packages: Vec<&str> =
+            words.map(|word| word.split_once('@').map_or(word, |(name, _)| name)).collect();
+        match (program, &packages[..]) {
+            ("cc-redact", []) => Self::ByHand,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// The binary that a command calls, if it is the quoted absolute path that `install` writes.
+pub fn installed_program(command: &str) -> Option<String> {
+    let program = match command.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+        Some(quoted) => quoted.replace(r"'\''", "'"),
+        None => command.to_owned(),
+    };
+    let is_ours = Path::new(&program).is_absolute() && file_name(&program) == "cc-redact";
+    (is_ours && shell_word(&program) == command).then_some(program)
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tells_whose_hook_a_command_is() {
+        let cases = [
+            (Origin::Installed, &["/usr/bin/cc-redact", r"'/home/o'\''neil/my bin/cc-redact'"][..]),
+            (Origin::ByHand, &["cc-redact", "cc-redact --cleanup", "\"$HOME/.local/bin/cc-redact\""]),
+            (
+                Origin::Other,
+                &["", "npx cc-redact-extra", "npx @acme/cc-redact", "npx cc-redact && ./audit.sh"],
+            ),
+            (Origin::Other, &["/opt/cc-redact/audit", "/bin/time /usr/bin/cc-redact", "./audit;cc-redact"]),
+            (Origin::Other, &["echo cc-redact", "cc-redact env-sync check"]),
+        ];
+        for (origin, commands) in cases {
+            for command in commands {
+                assert_eq!(Origin::of(command), origin, "{command}");
+            }
+        }
+    }
+}
