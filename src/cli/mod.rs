@@ -2,6 +2,8 @@
 
 mod explain;
 mod hook;
+mod install;
+mod uninstall;
 mod view;
 
 use std::ffi::OsString;
@@ -43,6 +45,8 @@ pub struct Cli {
 enum Command {
     View(view::Args),
     Explain(explain::Args),
+    Install(install::Args),
+    Uninstall(uninstall::Args),
 }
 
 /// Runs the program. The first argument is its name.
@@ -55,6 +59,8 @@ pub fn run(arguments: Vec<OsString>) -> Result<Exit> {
     match Cli::parse_from(arguments).command {
         Some(Command::View(args)) => view::run(args),
         Some(Command::Explain(args)) => explain::run(args),
+        Some(Command::Install(args)) => install::run(args),
+        Some(Command::Uninstall(args)) => uninstall::run(args),
         None => Ok(Cli::command().print_long_help().map(|()| Exit::Success)?),
     }
 }
