@@ -3,6 +3,7 @@
 mod explain;
 mod hook;
 mod install;
+pub mod style;
 mod uninstall;
 mod view;
 

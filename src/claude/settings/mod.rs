@@ -31,7 +31,6 @@ pub enum Owner {
 }
 
 /// What `install` or `uninstall` did.
-#[derive(Default)]
 pub struct Change {
     pub changed: bool,
     /// Entries that call our binary, which someone wrote by hand and which stay.
@@ -98,7 +97,7 @@ impl Registry {
             self.write(saved.bom, &text)?;
             self.keep(&receipt);
         }
-        Ok(Change { changed, ..Change::default() })
+        Ok(Change { changed, by_hand: self.count(&document, Origin::ByHand) })
     }
 
     fn remove_hooks(&self) -> Result<Change> {
@@ -114,7 +113,7 @@ impl Registry {
             }
             self.keep(&Receipt::default());
         }
-        Ok(Change { changed, by_hand: self.count(&document, Origin::ByHand), ..Change::default() })
+        Ok(Change { changed, by_hand: self.count(&document, Origin::ByHand) })
     }
 
     fn count(&self, document: &Document, origin: Origin) -> usize {
