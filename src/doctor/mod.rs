@@ -2,6 +2,7 @@
 
 mod model;
 mod run;
+pub mod sample;
 mod scene;
 mod script;
 mod server;

@@ -3,4 +3,5 @@
 #[path = "../client_support/mod.rs"]
 mod client_support;
 
+mod reading;
 mod scripted_model;
