@@ -37,16 +37,24 @@ impl Dialect for Hcl {
 /// A string on one line. A template inside it, `${…}` or `%{…}`, may hold strings of its own.
 fn string(text: &str, open: usize) -> Option<(String, Range<usize>)> {
     let bytes = text.as_bytes();
-    let mut templates = 0_usize;
+    // The closer of each string and template that is open inside this string.
+    let mut nested = Vec::new();
     let mut at = open + 1;
     loop {
+        let in_template = nested.last() == Some(&b'}');
         match bytes.get(at..)? {
             [] | [b'\n', ..] | [b'\\', b'\n' | b'\r', ..] => return None,
-            [b'"', ..] if templates == 0 => break,
+            [b'"', ..] if nested.is_empty() => break,
+            [closer, ..] if nested.last() == Some(closer) => _ = nested.pop(),
+            [b'"', ..] => nested.push(b'"'),
+            [b'{', ..] if in_template => nested.push(b'}'),
+            _ if in_template => {}
             [b'\\', ..] => at += 1,
             [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => at += 2,
-            [b'$' | b'%', b'{', ..] => templates += 1,
-            [b'}', ..] => templates = templates.saturating_sub(1),
+            [b'$' | b'%', b'{', ..] => {
+                nested.push(b'}');
+                at += 1;
+            }
             _ => {}
         }
         at += 1;

@@ -145,7 +145,7 @@ fn foreign_head(line: &Line, start: usize) -> Option<(Range<usize>, usize)> {
         return text[sign..].starts_with('=').then_some((start..sign, sign + 1));
     }
     let is_lone_word = |value: &str| !value.trim().is_empty() && !value.trim().contains(' ');
-    let is_dotted = name.trim_matches('.').contains('.') && name.len() > 4;
+    let is_dotted = name.contains('.') && !name.ends_with('.');
     let is_property =
         line.format == Format::Properties && is_dotted && rest.starts_with([' ', '\t']) && is_lone_word(rest);
     let is_tight =

@@ -119,10 +119,8 @@ fn name(line: &str, start: usize) -> Option<(Range<usize>, usize)> {
     let nested = lines::skip(line, end, |c| c == ':' || c.is_ascii_alphabetic());
     let is_capitalized =
         |part: &str| part.starts_with(char::is_uppercase) && part.contains(char::is_lowercase);
-    if nested + 2 < line.len()
-        && line[nested..].starts_with('=')
-        && line[first..nested].split(':').all(is_capitalized)
-    {
+    let has_value = line[nested..].strip_prefix('=').is_some_and(|value| !matches!(value, "" | "="));
+    if has_value && line[first..nested].split(':').all(is_capitalized) {
         end = nested;
     }
     let closed = quote.is_none_or(|quote| line[end..].starts_with(quote));

@@ -131,6 +131,10 @@ impl Walk<'_, '_> {
 
     fn key(&mut self, name: &str, span: Range<usize>, tag: Option<Range<usize>>) -> Result<(), Stop> {
         hide_secret_name(self.found, tag);
+        if name.contains("<%") || name.contains("{{ ") && !name.contains("}}") {
+            // A template's code can hold a colon, and a default value before it.
+            return Err(Stop::Syntax(span.start));
+        }
         let text = self.found.text;
         let parent = self.next_path();
         let span = if name.is_empty() { span.start..span.start } else { lines::trim(text, span) };
