@@ -1,54 +1,92 @@
 //! Event in, outcome out: which layer handles what.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 
 use crate::event::{Event, Origin, Outcome};
 use crate::guard::{self, Verdict};
+use crate::outgoing;
 use crate::policy::Policy;
+use crate::secrets::{self, Scope};
 use crate::store::session::Session;
 use crate::store::views::Views;
 
+/// A mention attaches the file from its start.
+const MENTIONED_LINES: std::ops::Range<usize> = 0..usize::MAX;
+
 /// A panic counts as a failure to check, and what wasn't checked doesn't go through.
 pub fn dispatch(policy: &Policy, origin: &Origin, event: &Event) -> Outcome {
-    catch_unwind(AssertUnwindSafe(|| route(policy, origin, event).and(report_problems(policy, origin))))
-        .unwrap_or_else(|_| unchecked(event))
+    let answer = || route(policy, origin, event).and(outgoing::tell_once(policy, origin, policy.problems()));
+    catch_unwind(AssertUnwindSafe(answer)).unwrap_or_else(|_| unchecked(event))
 }
 
 fn route(policy: &Policy, origin: &Origin, event: &Event) -> Outcome {
     let places = &policy.places;
+    let on_file = |path: &str, judge: &dyn Fn(&Scope, &Path) -> Outcome| {
+        let path = places.absolute(path);
+        judge(&Scope::new(policy, vec![path.clone()]), &path)
+    };
     let views = || Views::new(places, origin.session.as_deref());
     match event {
-        Event::Read { path, .. } | Event::Mention { path } => {
-            return guard::read::judge(policy, origin, &places.absolute(path));
+        Event::Read { path, lines } => {
+            on_file(path, &|scope, path| guard::read::judge(scope, origin, path, lines))
+        }
+        Event::Mention { path } => {
+            on_file(path, &|scope, path| guard::read::judge(scope, origin, path, &MENTIONED_LINES))
         }
         Event::Search { path, glob } => {
-            return guard::search::judge(
-                policy,
-                &places.absolute(path.as_deref().unwrap_or(".")),
-                glob.as_deref(),
-            )
-            .into();
+            guard::search::judge(policy, &places.absolute(path.as_deref().unwrap_or(".")), glob.as_deref())
+                .into()
         }
         Event::Edit { path, change } => {
-            return guard::edit::judge(policy, &places.absolute(path), change).into();
+            on_file(path, &|scope, path| guard::edit::judge(scope, path, change).into())
         }
-        Event::Finished { path: Some(path), .. } => views().remove(&places.absolute(path)),
+        Event::EditAttempt { path, change } => {
+            on_file(path, &|scope, path| guard::edit::judge_attempt(scope, path, change).into())
+        }
+        Event::Command { .. } => Outcome::default(),
+        Event::Finished { path, command, output } => {
+            after_call(policy, origin, path.as_deref(), command.as_deref(), output)
+        }
+        Event::Outgoing { texts } => outgoing::mask(&Scope::new(policy, Vec::new()), origin, texts),
+        Event::Prompt { mentions } => {
+            walk(policy, origin).and(outgoing::guard_prompt(policy, origin, mentions))
+        }
         Event::SessionStart => {
             views().sweep();
             Session::new(places, origin.session.as_deref()).sweep();
+            walk(policy, origin)
         }
-        Event::TurnEnd => views().sweep_turn(),
-        Event::SessionEnd => views().sweep_session(),
-        _ => {}
+        Event::TurnEnd => {
+            views().sweep_turn();
+            Outcome::default()
+        }
+        Event::SessionEnd => {
+            views().sweep_session();
+            Outcome::default()
+        }
     }
-    Outcome::default()
 }
 
-fn report_problems(policy: &Policy, origin: &Origin) -> Outcome {
-    let is_new = |problem: &String| Session::new(&policy.places, origin.session.as_deref()).is_first(problem);
-    let lines =
-        policy.problems().into_iter().filter(is_new).map(|problem| format!("cc-redact: {problem}")).collect();
-    Outcome { lines, ..Outcome::default() }
+fn after_call(
+    policy: &Policy,
+    origin: &Origin,
+    path: Option<&str>,
+    command: Option<&str>,
+    output: &[String],
+) -> Outcome {
+    let mut named = command.map(|command| secrets::named_in_command(policy, command)).unwrap_or_default();
+    if let Some(path) = path.map(|path| policy.places.absolute(path)) {
+        Views::new(&policy.places, origin.session.as_deref()).remove(&path);
+        named.push(path);
+    }
+    // A failing command's output is masked by a later call, which isn't told what the command named.
+    secrets::remember(policy, &named);
+    outgoing::mask(&Scope::new(policy, named), origin, output)
+}
+
+fn walk(policy: &Policy, origin: &Origin) -> Outcome {
+    outgoing::tell_once(policy, origin, secrets::refresh(policy).into_iter().collect())
 }
 
 fn unchecked(event: &Event) -> Outcome {

@@ -42,3 +42,11 @@ pub fn program() -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The first ten items, and how many more there are.
+pub fn listed(items: &[impl AsRef<str>], separator: &str) -> String {
+    const MOST: usize = 10;
+    let named: Vec<&str> = items.iter().take(MOST).map(AsRef::as_ref).collect();
+    let more = items.len().checked_sub(MOST + 1).map(|beyond| format!(" and {} more", beyond + 1));
+    named.join(separator) + &more.unwrap_or_default()
+}

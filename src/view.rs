@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use cc_redact_redactors::{Format, TooDeep, scan, view};
+use cc_redact_redactors::{Entry, Format, TooDeep, scan, view};
 
+use crate::secrets::Scope;
+use crate::secrets::reveal::Reveal;
 use crate::store::files;
 
 pub struct View {
@@ -22,13 +24,16 @@ pub enum ViewError {
 }
 
 impl View {
-    pub fn of(path: &Path, format: Option<Format>) -> Result<Self, ViewError> {
+    pub fn of(scope: &Scope, path: &Path, format: Option<Format>) -> Result<Self, ViewError> {
         let (file, metadata) = files::open(path).map_err(ViewError::Unreadable)?;
         let format = format.ok_or(ViewError::Opaque)?;
         let bytes = files::read_opened(&file, &metadata).map_err(ViewError::Unreadable)?;
         let text = files::decode(&bytes);
         let scan = scan(format, &text).map_err(ViewError::TooDeep)?;
-        Ok(Self { text: view(&text, &scan, |_| false), outline: scan.outline })
+        let reveal = Reveal::for_file(scope.policy, path);
+        // In an outline, nobody knows for sure where a value ends.
+        let is_shown = |entry: &Entry| scan.outline.is_none() && reveal.shows(scope, entry);
+        Ok(Self { text: view(&text, &scan, is_shown), outline: scan.outline })
     }
 }
 

@@ -3,6 +3,7 @@
 mod explain;
 mod hook;
 mod install;
+mod mask;
 pub mod style;
 mod uninstall;
 mod view;
@@ -45,6 +46,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     View(view::Args),
+    Mask(mask::Args),
     Explain(explain::Args),
     Install(install::Args),
     Uninstall(uninstall::Args),
@@ -59,6 +61,7 @@ pub fn run(arguments: Vec<OsString>) -> Result<Exit> {
     }
     match Cli::parse_from(arguments).command {
         Some(Command::View(args)) => view::run(args),
+        Some(Command::Mask(args)) => mask::run(args),
         Some(Command::Explain(args)) => explain::run(args),
         Some(Command::Install(args)) => install::run(args),
         Some(Command::Uninstall(args)) => uninstall::run(args),

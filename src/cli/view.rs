@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 
 use super::{Exit, policy_here, print};
 use crate::policy::format_of;
+use crate::secrets::Scope;
 use crate::view::{View, ViewError};
 
 /// Print a file with every value replaced by a placeholder, as the agent sees it
@@ -22,7 +23,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let path = policy.places.absolute(&args.file);
     let name = policy.places.display(&path);
     let format = policy.protection(&path).map_or_else(|| format_of(&path), |protection| protection.format);
-    match View::of(&path, format) {
+    match View::of(&Scope::new(&policy, vec![path.clone()]), &path, format) {
         Ok(view) => {
             if let Some(line) = view.outline {
                 eprintln!("cc-redact: {name} doesn't parse (line {line}), so only its keys show.");

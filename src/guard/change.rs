@@ -34,6 +34,21 @@ impl Revision {
             Change::Unknown => None,
         })
     }
+
+    /// For a file too large to read, only what the edit itself says.
+    pub fn of_unread(change: &Change) -> Self {
+        match change {
+            Change::Write(after) | Change::Cell { source: after, .. } => {
+                Self { before: String::new(), after: after.clone() }
+            }
+            Change::Replace(replacements) => {
+                let (before, after) =
+                    replacements.iter().map(|edit| (edit.old.as_str(), edit.new.as_str())).unzip();
+                Self { before, after }
+            }
+            Change::Unknown => Self { before: String::new(), after: String::new() },
+        }
+    }
 }
 
 fn replace(text: String, Replacement { old, new, everywhere }: &Replacement) -> Option<String> {

@@ -1,24 +1,43 @@
 //! Keeps the agent's editing tools off protected files and the guard's configuration.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
 use super::change::Revision;
-use super::{Verdict, advice};
+use super::{Verdict, advice, overwrite};
 use crate::event::Change;
 use crate::policy::{Policy, Protection};
+use crate::secrets::Scope;
 
-pub fn judge(policy: &Policy, path: &Path, change: &Change) -> Verdict {
+pub fn judge(scope: &Scope, path: &Path, change: &Change) -> Verdict {
+    let policy = scope.policy;
     if let Some(protection) = policy.protection(path) {
         return refuse(policy, path, &protection);
     }
-    let revision = Revision::of(path, change).ok().flatten();
+    let revision = match Revision::of(path, change) {
+        Err(error) if error.kind() == ErrorKind::FileTooLarge => Some(Revision::of_unread(change)),
+        other => other.ok().flatten(),
+    };
+    let on_secrets = match &revision {
+        Some(revision) => overwrite::judge(scope, path, revision),
+        None => overwrite::explain_miss(scope, path, change),
+    };
     if loosens_guard(policy, path, revision.as_ref()) {
         return Verdict::Ask(format!(
             "cc-redact: this edit of {} changes the guard's own configuration. Allow it only if you asked for that.",
             policy.places.display(path)
-        ));
+        ))
+        .stricter(on_secrets);
     }
-    Verdict::Pass
+    on_secrets
+}
+
+/// The client answers an edit of text that isn't there before any hook, and this comes before that.
+pub fn judge_attempt(scope: &Scope, path: &Path, change: &Change) -> Verdict {
+    match scope.policy.protection(path) {
+        Some(protection) => refuse(scope.policy, path, &protection),
+        None => overwrite::explain_miss(scope, path, change),
+    }
 }
 
 fn refuse(policy: &Policy, path: &Path, protection: &Protection) -> Verdict {

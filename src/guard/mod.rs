@@ -4,6 +4,8 @@ pub mod advice;
 mod change;
 pub mod commands;
 pub mod edit;
+mod large;
+pub mod overwrite;
 pub mod read;
 pub mod search;
 

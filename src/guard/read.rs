@@ -1,29 +1,36 @@
-//! Redirects the read of a protected file to its view.
+//! Redirects the read of a protected file to its view, and that of a large one to a masked copy.
 
 use std::io::ErrorKind;
+use std::ops::Range;
 use std::path::Path;
 
-use super::{Verdict, advice};
+use super::{Verdict, advice, large};
 use crate::event::{Origin, Outcome};
 use crate::message::program;
-use crate::policy::{Places, Policy, Protection, paths};
+use crate::outgoing;
+use crate::policy::{Places, Protection, paths};
+use crate::secrets::Scope;
 use crate::store::views::Views;
 use crate::view::{View, ViewError};
 
-pub fn judge(policy: &Policy, origin: &Origin, path: &Path) -> Outcome {
-    let views = Views::new(&policy.places, origin.session.as_deref());
-    if views.holds(path) {
+/// `lines` are those that will be read, counted from 0.
+pub fn judge(scope: &Scope, origin: &Origin, path: &Path, lines: &Range<usize>) -> Outcome {
+    let places = &scope.policy.places;
+    if Views::new(places, origin.session.as_deref()).holds(path) {
         return Outcome::default();
     }
-    match policy.protection(path) {
-        Some(protection) => show_view(policy, origin, path, &protection),
-        None => Outcome::default(),
+    if let Some(protection) = scope.policy.protection(path) {
+        return show_view(scope, origin, path, &protection);
     }
+    let Some((copy, names)) = large::masked_copy(scope, path, lines) else { return Outcome::default() };
+    let note =
+        format!("cc-redact: this is {} with its secrets masked. Edit it by that path.", places.display(path));
+    redirect(places, origin, path, copy.as_bytes(), note).and(outgoing::announce(scope, origin, names))
 }
 
-fn show_view(policy: &Policy, origin: &Origin, path: &Path, protection: &Protection) -> Outcome {
-    let places = &policy.places;
-    match View::of(path, protection.format) {
+fn show_view(scope: &Scope, origin: &Origin, path: &Path, protection: &Protection) -> Outcome {
+    let (policy, places) = (scope.policy, &scope.policy.places);
+    match View::of(scope, path, protection.format) {
         Ok(view) => redirect(places, origin, path, view.text.as_bytes(), note(places, path, &view)),
         // The client's own message for these is the better one.
         Err(ViewError::Unreadable(error))

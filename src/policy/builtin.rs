@@ -48,7 +48,7 @@ const NAMES: &[&str] = &[
 ];
 
 /// The credential files of common tools, from the home. A format is given where the name hides it.
-pub const TOOL_FILES: &[(&str, Option<Format>)] = &[
+const TOOL_FILES: &[(&str, Option<Format>)] = &[
     (".aws/credentials", Some(Format::Ini)),
     (".config/gcloud/application_default_credentials.json", None),
     (".config/gcloud/credentials.db", None),
@@ -84,7 +84,7 @@ const SSH_SETTINGS: [&str; 7] =
 
 const WATCHED_NAMES: [&str; 5] = [".npmrc", ".envrc", ".mcp.json", "*.tfvars", "*.tfvars.json"];
 
-pub const SHELL_PROFILES: [&str; 8] = [
+pub(super) const SHELL_PROFILES: [&str; 8] = [
     ".bashrc",
     ".bash_profile",
     ".bash_login",
@@ -99,6 +99,15 @@ pub(super) const TEMPLATE: &str = "a template";
 
 /// What people add to the name of a copy.
 const COPY_ENDINGS: [&str; 6] = [".bak", ".backup", ".old", ".orig", ".save", "~"];
+
+/// The folders of the home whose files can have any name.
+pub const LISTED_FOLDERS: [&str; 2] = [".ssh", ".aws/sso/cache"];
+
+/// The protected and watched files that a home may hold, from the home.
+pub fn home_files() -> impl Iterator<Item = &'static str> {
+    let dot_files = [".env", ".netrc", ".pgpass", ".git-credentials", ".pypirc", ".vault-token", ".npmrc"];
+    TOOL_FILES.iter().map(|(file, _)| *file).chain(dot_files).chain(SHELL_PROFILES)
+}
 
 fn fits(pattern: &str, name: &str) -> bool {
     match pattern.as_bytes() {

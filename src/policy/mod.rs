@@ -5,6 +5,7 @@ pub mod paths;
 mod patterns;
 mod places;
 mod settings;
+pub mod templates;
 pub mod walk;
 mod worktrees;
 
@@ -143,7 +144,7 @@ impl Policy {
 
     /// Whether a file mixes settings with the odd secret. One that is protected too is protected.
     pub fn is_watched(&self, path: &Path) -> bool {
-        self.names_of(path).iter().any(|name| self.is_watched_name(name))
+        self.is_watched_name(path) || self.names_of(path).iter().any(|name| self.is_watched_name(name))
     }
 
     /// Whether a change to this file could loosen the guard.
@@ -184,7 +185,8 @@ impl Policy {
             .min_by_key(|inside| inside.as_os_str().len())
     }
 
-    fn is_watched_name(&self, path: &Path) -> bool {
+    /// The same by this very name, with no symlink followed.
+    pub fn is_watched_name(&self, path: &Path) -> bool {
         let Places { client, home, .. } = &self.places;
         let settings = self.settings();
         let is_listed = |patterns: &[Pattern], inside: Option<&Path>| {

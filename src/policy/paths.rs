@@ -46,6 +46,16 @@ pub fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
 }
 
+/// Whether the name is that of a text for people, which no program loads.
+pub fn is_prose(path: &Path) -> bool {
+    const EXTENSIONS: [&str; 9] = ["md", "mdx", "markdown", "txt", "text", "rst", "adoc", "asciidoc", "org"];
+    const NAMES: [&str; 7] =
+        ["readme", "changelog", "changes", "contributing", "notes", "todo", "commit_editmsg"];
+    let name = file_name(path).to_lowercase();
+    name.rsplit_once('.')
+        .map_or(NAMES.contains(&name.as_str()), |(_, extension)| EXTENSIONS.contains(&extension))
+}
+
 /// The form in which patterns see a path: lower case, with forward slashes.
 pub fn folded(path: &Path) -> String {
     path.to_string_lossy().to_lowercase().replace('\\', "/")

@@ -70,6 +70,13 @@ pub fn write_atomic(path: &Path, bytes: &[u8], mode_if_new: u32) -> io::Result<(
     Ok(())
 }
 
+/// Stores what can be worked out again. Where that fails, the next call is slower and no less right.
+pub fn save_cache(path: &Path, bytes: &[u8]) {
+    if !read(path).is_ok_and(|stored| stored == bytes) {
+        create_private_dir(&path.with_file_name("")).and_then(|()| write_atomic(path, bytes, 0o600)).ok();
+    }
+}
+
 /// Makes a folder, and those above it, for this user alone.
 pub fn create_private_dir(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)

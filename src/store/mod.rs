@@ -1,6 +1,7 @@
 //! All that we read from and write to the disk: temp views, state, backups and safe writes.
 
 pub mod files;
+pub mod index;
 pub mod session;
 pub mod views;
 

@@ -1,0 +1,82 @@
+//! Masks the texts on their way to the model, and says what must be said about it once.
+
+use std::path::PathBuf;
+
+use crate::event::{Origin, Outcome};
+use crate::guard::{Verdict, advice};
+use crate::message::{listed, program};
+use crate::policy::Policy;
+use crate::secrets::Scope;
+use crate::store::session::Session;
+
+/// The shortest text that can hold a secret: a weak one with its key.
+const SHORTEST: usize = 4;
+
+pub fn mask(scope: &Scope, origin: &Origin, texts: &[String]) -> Outcome {
+    let size = texts.iter().map(String::len).sum();
+    let (mut changed, mut names) = (Vec::new(), Vec::new());
+    for (index, text) in texts.iter().enumerate().filter(|(_, text)| text.len() >= SHORTEST) {
+        if let Some((masked, hits)) = scope.masker(size).mask(text) {
+            changed.push((index, masked));
+            names.extend(hits.iter().map(|hit| hit.name));
+        }
+    }
+    let shortfalls = if size < SHORTEST { &[] } else { scope.known().shortfalls.as_slice() };
+    Outcome { changed, ..announce(scope, origin, names) }.and(tell_once(
+        scope.policy,
+        origin,
+        shortfalls.to_vec(),
+    ))
+}
+
+/// Tells the person of each key the first time that it is masked, and the model once what a mask is.
+pub fn announce(scope: &Scope, origin: &Origin, mut names: Vec<&str>) -> Outcome {
+    let session = Session::new(&scope.policy.places, origin.session.as_deref());
+    names.sort_unstable();
+    names.dedup();
+    names.retain(|name| session.is_first(&format!("masked {name}")));
+    let mut outcome = Outcome::default();
+    if !names.is_empty() {
+        outcome.lines.push(format!("cc-redact: kept {} from the model.", listed(&names, ", ")));
+        outcome.notes.extend(session.is_first("what a mask is").then(|| {
+            format!(
+                "cc-redact: {{{{REDACTED:KEY}}}} stands for a secret that is hidden from you. The real value is intact, \
+                 and programs get it as usual. Never write a mask into a file or a command: edit beside it, or refer to \
+                 the variable. `{} keys` tells what the values are like.",
+                program()
+            )
+        }));
+    }
+    outcome
+}
+
+/// The lines that the person hasn't had in this session.
+pub fn tell_once(policy: &Policy, origin: &Origin, lines: Vec<String>) -> Outcome {
+    let is_new = |line: &String| Session::new(&policy.places, origin.session.as_deref()).is_first(line);
+    Outcome {
+        lines: lines.into_iter().filter(is_new).map(|line| format!("cc-redact: {line}")).collect(),
+        ..Outcome::default()
+    }
+}
+
+/// With nothing of ours inside the client, a mention's content would pass by every hook.
+pub fn guard_prompt(policy: &Policy, origin: &Origin, mentions: &[String]) -> Outcome {
+    if origin.sees_all_text {
+        return Outcome::default();
+    }
+    let is_protected = |path: &PathBuf| path.is_file() && policy.protection(path).is_some();
+    if let Some(path) = mentions.iter().map(|mention| policy.places.absolute(mention)).find(is_protected) {
+        return Verdict::Deny(format!(
+            "cc-redact: write {} without the @, and the agent will read its redacted view. Without the mod, a mention \
+             would send the file as it is.",
+            advice::path_word(&policy.places, &path)
+        ))
+        .into();
+    }
+    let open_routes = format!(
+        "the mod isn't running, so secrets aren't masked in the output of failing commands, in pasted text, in @ mentions \
+         of ordinary files, in CLAUDE.md imports or in notes on changed files. `{} status` says why.",
+        program()
+    );
+    tell_once(policy, origin, vec![open_routes])
+}

@@ -1,0 +1,227 @@
+//! The known secrets, read afresh from their files and the environment.
+
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use cc_redact_redactors::secretlike::{Evidence, Strength, key_says_secret, secret_parts};
+use cc_redact_redactors::{Entry, Format, Secret, scan};
+
+use super::harvest::{self, last_word, mask_name, safe_name, secrets_in};
+use super::positions;
+use super::reveal::Reveal;
+use super::sources::{Source, Sources};
+use crate::policy::{Policy, paths, templates};
+use crate::store::files;
+
+pub const MOST_SECRETS: usize = 10_000;
+/// All secrets together. Their spellings take about ten times as much memory.
+const MOST_BYTES: usize = 1 << 20;
+/// A longer opaque file is data, not a key or a list of logins.
+const LARGEST_OPAQUE: u64 = 1 << 20;
+
+#[derive(Clone)]
+pub struct KnownSecret {
+    /// What its mask says.
+    pub name: String,
+    pub value: Secret,
+    pub strength: Strength,
+    /// The length of a start that many secrets share.
+    pub(super) prefix: usize,
+    pub(super) label: Label,
+    /// A line of a private key, part of which is its public key.
+    pub(super) is_key_line: bool,
+}
+
+/// What stands before a secret.
+#[derive(Clone, PartialEq)]
+pub(super) enum Label {
+    Key(String),
+    /// In `user:password@host`.
+    User(String),
+}
+
+#[derive(Default)]
+pub struct Known {
+    /// In the order of their sources. A value may come more than once.
+    pub secrets: Vec<KnownSecret>,
+    /// The limits that were passed, as lines for the person.
+    pub shortfalls: Vec<String>,
+    /// Keys after which another random literal is a secret too.
+    pub(super) keys: Vec<String>,
+    /// Values that the person has handed over by name.
+    pub(super) revealed: Vec<Secret>,
+    bytes: usize,
+    is_full: bool,
+}
+
+impl Known {
+    pub(super) fn gather(policy: &Policy, sources: Sources) -> Self {
+        let mut known = Self { shortfalls: sources.shortfall.into_iter().collect(), ..Self::default() };
+        // The environment comes last for the names, but must not be what a full list leaves out.
+        let mut environment = Self::default();
+        environment.add_environment(policy);
+        sources.files.iter().for_each(|source| known.add_file(policy, source));
+        known.secrets.extend(environment.secrets);
+        known.keys.extend(environment.keys);
+        known.revealed.extend(environment.revealed);
+        known.secrets.retain(|secret| !known.revealed.contains(&secret.value));
+        if known.is_full {
+            known.shortfalls.push(format!(
+                "the limit of {MOST_SECRETS} known secrets or {} MB of them is reached, and further ones aren't masked. \
+                 Take generated files out with `!` lines in .redactcc.",
+                MOST_BYTES >> 20
+            ));
+        }
+        known
+    }
+
+    /// The secrets that a protected or watched file would hold with this text. For any other file, none.
+    pub fn in_text(policy: &Policy, path: &Path, text: &str) -> Self {
+        let mut known = Self::default();
+        if let Some(source) = Source::of(policy, path.to_owned()) {
+            known.add_text(policy, &source, text);
+        }
+        known
+    }
+
+    /// The names of the secrets that a protected or watched file would no longer hold after a change.
+    pub fn dropped(policy: &Policy, path: &Path, before: &str, after: &str) -> Vec<String> {
+        let held = Self::in_text(policy, path, before).secrets;
+        let kept = if held.is_empty() { Vec::new() } else { Self::in_text(policy, path, after).secrets };
+        let kept: BTreeSet<&str> = kept.iter().map(|secret| secret.value.expose()).collect();
+        // A weak password may also be a word elsewhere in the file.
+        let is_kept = |secret: &KnownSecret| {
+            kept.contains(secret.value.expose())
+                || (secret.strength != Strength::Weak && after.contains(secret.value.expose()))
+        };
+        let mut names: Vec<String> =
+            held.into_iter().filter(|secret| !is_kept(secret)).map(|secret| secret.name).collect();
+        names.dedup();
+        names
+    }
+
+    /// How many different values are known.
+    pub fn count(&self) -> usize {
+        self.secrets.iter().map(|secret| secret.value.expose()).collect::<BTreeSet<_>>().len()
+    }
+
+    fn add_environment(&mut self, policy: &Policy) {
+        let reveal = Reveal::for_environment(policy);
+        for (key, value) in std::env::vars_os() {
+            let (key, value) = (key.to_string_lossy(), value.to_string_lossy());
+            for part in secret_parts(&key, &value, Evidence::Shape) {
+                self.add(secrets_in(&safe_name(&key), &key, &value, &part), &key, reveal.names(&key));
+            }
+        }
+    }
+
+    fn add_file(&mut self, policy: &Policy, source: &Source) {
+        // What can't be opened can't be printed by the agent either.
+        let Ok((file, metadata)) = files::open(&source.path) else { return };
+        if self.is_full || (source.format.is_none() && metadata.len() > LARGEST_OPAQUE) {
+            return;
+        }
+        let text = match positions::apply_to(source, &metadata) {
+            true => positions::excerpt(&policy.places, source, &file, &metadata),
+            false => files::read_opened(&file, &metadata).map(|bytes| files::decode(&bytes).into_owned()),
+        };
+        match text {
+            Ok(text) => self.add_text(policy, source, &text),
+            Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+                self.shortfalls.push(format!(
+                    "{} is {error}, so its secrets aren't masked.",
+                    policy.places.display(&source.path)
+                ));
+            }
+            Err(_) => {}
+        }
+    }
+
+    fn add_text(&mut self, policy: &Policy, source: &Source, text: &str) {
+        match source.format.and_then(|format| scan(format, text).ok()) {
+            Some(scan) => self.add_entries(policy, source, text, &scan.entries),
+            None if text.contains('\0') => {}
+            None => self.add(harvest::opaque_secrets(&paths::file_name(&source.path), text), "", false),
+        }
+    }
+
+    fn add_entries(&mut self, policy: &Policy, source: &Source, text: &str, entries: &[Entry]) {
+        let reveal = Reveal::for_file(policy, &source.path);
+        let stock = LazyCell::new(|| stock_values(&source.path, source.format));
+        let previous = [None].into_iter().chain(entries.iter().map(Some));
+        for (entry, previous) in entries.iter().zip(previous) {
+            let key = harvest::telling_key(entry, previous);
+            let is_revealed = !entry.commented && reveal.names(&entry.key);
+            let mut parts: Vec<_> = harvest::parts_of(entry, previous, source.evidence).collect();
+            if parts.is_empty()
+                && source.evidence == Evidence::Randomness
+                && !is_revealed
+                && key_says_secret(key)
+            {
+                self.keys.push(last_word(key).to_owned());
+            }
+            if let Some(written) = as_written(text, entry).filter(|_| !parts.is_empty()) {
+                parts.extend(
+                    secret_parts(key, written, source.evidence).into_iter().map(|part| (written, part)),
+                );
+            }
+            for (value, part) in parts {
+                let is_stock = |(key, stock): &(String, Secret)| {
+                    key == entry.key.name() && stock.expose() == &value[part.span.clone()]
+                };
+                if part.strength == Strength::Random || !stock.iter().any(is_stock) {
+                    let name = if key == entry.key.name() {
+                        mask_name(&entry.key, &paths::file_name(&source.path))
+                    } else {
+                        safe_name(key)
+                    };
+                    self.add(secrets_in(&name, key, value, &part), key, is_revealed);
+                }
+            }
+            if self.is_full {
+                return;
+            }
+        }
+    }
+
+    fn add(&mut self, secrets: Vec<KnownSecret>, key: &str, is_revealed: bool) {
+        if is_revealed {
+            return self.revealed.extend(secrets.into_iter().map(|secret| secret.value));
+        }
+        // `id` and `url` stand before harmless literals all over a project, and `DATABASE_URL` doesn't.
+        if !key.is_empty() && (!key.bytes().any(|byte| byte.is_ascii_lowercase()) || key_says_secret(key)) {
+            self.keys.push(last_word(key).to_owned());
+        }
+        for secret in secrets {
+            let bytes = self.bytes + secret.value.expose().len();
+            if self.secrets.len() < MOST_SECRETS && bytes <= MOST_BYTES {
+                self.bytes = bytes;
+                self.secrets.push(secret);
+            } else {
+                self.is_full = true;
+            }
+        }
+    }
+}
+
+/// A one-line value between its quotes, where escapes make that differ from what a loader reads.
+fn as_written<'a>(text: &'a str, entry: &Entry) -> Option<&'a str> {
+    let written = &text[entry.span.clone()];
+    let inside =
+        written.strip_prefix(['"', '\'']).and_then(|rest| rest.strip_suffix(['"', '\''])).unwrap_or(written);
+    (!inside.contains('\n') && entry.readings().all(|reading| reading != inside)).then_some(inside)
+}
+
+/// The keys of the file's template, with the parts of their values that would count as secrets.
+fn stock_values(file: &Path, format: Option<Format>) -> Vec<(String, Secret)> {
+    let text = templates::beside(file).and_then(|template| files::read_text(&template).ok());
+    let entries =
+        text.zip(format).and_then(|(text, format)| scan(format, &text).ok()).unwrap_or_default().entries;
+    let values_of = |entry: &Entry| -> Vec<_> {
+        let parts = harvest::parts_of(entry, None, Evidence::Shape);
+        parts.map(|(value, part)| (entry.key.name().to_owned(), Secret::new(&value[part.span]))).collect()
+    };
+    entries.iter().flat_map(values_of).take(MOST_SECRETS).collect()
+}

@@ -1,0 +1,123 @@
+//! The ways in which programs print a secret.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+
+/// What each kind of URL encoder leaves as it is, besides letters and digits.
+const URL_SAFE: [&str; 7] = ["", "-_.", "-_.~", "-_.~/", "-_.*", "-_.~!*'()", "-_.~!*'()$&+,"];
+
+/// One spelling, and how many of its bytes spell the first `prefix` bytes of the secret.
+pub(super) type Emit<'a> = dyn FnMut(&[u8], usize) + 'a;
+
+/// Calls `emit` with each spelling other than the secret as it is.
+pub(super) fn encodings(secret: &str, prefix: usize, scratch: &mut Vec<u8>, emit: &mut Emit) {
+    hex(secret, scratch);
+    emit(scratch, prefix * 2);
+    for shift in 0..3 {
+        base64(&secret.as_bytes()[shift.min(secret.len())..], scratch);
+        let prefix = (prefix.saturating_sub(shift) * 4).div_ceil(3);
+        let lead = lead_of_base64(&secret.as_bytes()[..shift.min(secret.len())]);
+        scratch.splice(0..0, lead);
+        emit(scratch, prefix + if prefix > 0 { shift } else { 0 });
+        if scratch.iter().any(|byte| b"+/".contains(byte)) {
+            scratch.iter_mut().for_each(|byte| *byte = url_safe(*byte));
+            emit(scratch, prefix + if prefix > 0 { shift } else { 0 });
+        }
+    }
+    if !secret.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        let mut escaped = escapes(secret);
+        escaped.sort();
+        escaped.dedup();
+        escaped
+            .iter()
+            .filter(|escaped| *escaped != secret)
+            .for_each(|escaped| emit(escaped.as_bytes(), prefix));
+    }
+}
+
+fn hex(secret: &str, out: &mut Vec<u8>) {
+    out.clear();
+    out.extend(
+        secret
+            .bytes()
+            .flat_map(|byte| [byte >> 4, byte & 15])
+            .map(|digit| b"0123456789abcdef"[usize::from(digit)]),
+    );
+}
+
+/// Only the digits that the bytes decide alone: the last one may depend on what follows.
+fn base64(bytes: &[u8], out: &mut Vec<u8>) {
+    out.resize(bytes.len() * 4 / 3 + 4, 0);
+    let written = STANDARD_NO_PAD.encode_slice(bytes, out).unwrap_or_default();
+    out.truncate(written.min(bytes.len() * 4 / 3));
+}
+
+/// The digits that one or two bytes decide alone when they end a group of three.
+fn lead_of_base64(bytes: &[u8]) -> impl Iterator<Item = u8> + use<> {
+    let (mut group, mut digits) = ([0; 3], [0; 4]);
+    group[3 - bytes.len()..].copy_from_slice(bytes);
+    STANDARD_NO_PAD.encode_slice(group, &mut digits).unwrap_or_default();
+    digits.into_iter().skip(4 - bytes.len())
+}
+
+fn url_safe(digit: u8) -> u8 {
+    match digit {
+        b'+' => b'-',
+        b'/' => b'_',
+        other => other,
+    }
+}
+
+/// As URLs, JSON, HTML and shell traces write it.
+fn escapes(secret: &str) -> Vec<String> {
+    let mut all: Vec<String> = URL_SAFE.iter().map(|safe| percent_encoded(secret, safe)).collect();
+    if secret.contains(' ') {
+        all.extend(all.clone().iter().map(|encoded| encoded.replace("%20", "+")));
+    }
+    if secret.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)) {
+        return all;
+    }
+    let json = json_escaped(secret);
+    let html = secret.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
+    all.extend([
+        json_escaped(&json),
+        unicode_escaped(&json, |letter| !letter.is_ascii()),
+        unicode_escaped(&json.replace('/', "\\/"), |letter| !letter.is_ascii()),
+        unicode_escaped(&json, |letter| "<>&".contains(letter)),
+        json,
+        html,
+        secret.replace('\'', r"'\''"),
+        secret.replace('\\', r"\\").replace('\'', r"\'"),
+        backslashed(secret, "\\\"$`"),
+        secret.replace('$', "$$"),
+    ]);
+    all
+}
+
+fn percent_encoded(secret: &str, safe: &str) -> String {
+    let mut encoded = String::with_capacity(secret.len() * 2);
+    for byte in secret.bytes() {
+        match byte.is_ascii_alphanumeric() || safe.as_bytes().contains(&byte) {
+            true => encoded.push(char::from(byte)),
+            false => encoded.push_str(percent_encoding::percent_encode_byte(byte)),
+        }
+    }
+    encoded
+}
+
+fn json_escaped(secret: &str) -> String {
+    let quoted = serde_json::Value::from(secret).to_string();
+    quoted[1..quoted.len() - 1].to_owned()
+}
+
+fn unicode_escaped(text: &str, needs_it: fn(char) -> bool) -> String {
+    let escape =
+        |letter: char| letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
+    text.chars().map(|letter| if needs_it(letter) { escape(letter) } else { String::from(letter) }).collect()
+}
+
+fn backslashed(text: &str, special: &str) -> String {
+    text.chars()
+        .flat_map(|letter| special.contains(letter).then_some('\\').into_iter().chain([letter]))
+        .collect()
+}

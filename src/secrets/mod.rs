@@ -1,0 +1,63 @@
+//! Which files hold secrets, which values those are, and how they are masked.
+
+pub mod harvest;
+mod known;
+pub mod mask;
+mod positions;
+pub mod reveal;
+mod sources;
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+
+pub use known::{Known, KnownSecret, MOST_SECRETS};
+pub use sources::{named_in_command, remember};
+
+use crate::policy::Policy;
+use mask::Masker;
+
+/// The secrets that one call can meet. They are read when they are first needed, and never stored.
+pub struct Scope<'a> {
+    pub policy: &'a Policy,
+    named: Vec<PathBuf>,
+    known: OnceCell<Known>,
+    masker: OnceCell<Masker>,
+}
+
+impl<'a> Scope<'a> {
+    /// `named` holds the files that the call names, which count even if the last walk missed them.
+    pub fn new(policy: &'a Policy, named: Vec<PathBuf>) -> Self {
+        Self { policy, named, known: OnceCell::new(), masker: OnceCell::new() }
+    }
+
+    /// Walks the project first, which is too slow for a tool call.
+    pub fn walked(policy: &'a Policy) -> Self {
+        let scope = Self::new(policy, Vec::new());
+        scope.known.get_or_init(|| Known::gather(policy, sources::after_walk(policy)));
+        scope
+    }
+
+    pub fn known(&self) -> &Known {
+        self.known.get_or_init(|| Known::gather(self.policy, sources::for_call(self.policy, &self.named)))
+    }
+
+    /// `expected` is roughly how many bytes will be searched. Only the first call's counts.
+    pub fn masker(&self, expected: usize) -> &Masker {
+        self.masker.get_or_init(|| Masker::new(self.known(), expected))
+    }
+
+    /// The names of the known secrets that a text holds, each once. Weak passwords don't count.
+    pub fn keys_in(&self, text: &[u8]) -> Vec<String> {
+        let hits = self.masker(text.len()).find(text);
+        let mut keys: Vec<String> =
+            hits.iter().filter(|hit| hit.is_known).map(|hit| hit.name.to_owned()).collect();
+        keys.sort();
+        keys.dedup();
+        keys
+    }
+}
+
+/// Walks the project and stores where its secret files lie. The result is a line for the person, if the walk was cut short.
+pub fn refresh(policy: &Policy) -> Option<String> {
+    sources::walk(policy).shortfall()
+}

@@ -1,0 +1,132 @@
+//! Which files may hold secrets: those of the last walk, those at hand, and those of the home.
+
+use std::path::{Path, PathBuf};
+
+use cc_redact_redactors::Format;
+use cc_redact_redactors::secretlike::Evidence;
+
+use crate::policy::walk::{self, MOST_ENTRIES};
+use crate::policy::{Policy, Standing, builtin, format_of};
+use crate::store::index::Index;
+
+/// How many entries of one folder each call looks at.
+const MOST_AT_HAND: usize = 2000;
+/// How many words of a command are tried as file names.
+const MOST_WORDS: usize = 200;
+
+pub struct Source {
+    pub path: PathBuf,
+    pub format: Option<Format>,
+    pub evidence: Evidence,
+}
+
+pub(super) struct Sources {
+    pub files: Vec<Source>,
+    pub shortfall: Option<String>,
+}
+
+impl Source {
+    /// `None` for a file that is neither protected nor watched.
+    pub fn of(policy: &Policy, path: PathBuf) -> Option<Self> {
+        let protection = match policy.standing(&path) {
+            Standing::Protected(protection) => Some(protection),
+            _ if path.is_symlink() => policy.protection(&path),
+            _ => None,
+        };
+        match protection {
+            Some(protection) => {
+                Some(Self { path, format: protection.format, evidence: Evidence::Randomness })
+            }
+            None => policy.is_watched(&path).then(|| Self {
+                format: format_of(&path),
+                path,
+                evidence: Evidence::Shape,
+            }),
+        }
+    }
+}
+
+impl Index {
+    pub(super) fn shortfall(&self) -> Option<String> {
+        (!self.is_complete).then(|| {
+            format!(
+                "the search for secret files stopped at the limit of {MOST_ENTRIES} files and folders. Secrets in files \
+                 beyond it aren't masked. Start the client in a smaller folder."
+            )
+        })
+    }
+}
+
+pub(super) fn walk(policy: &Policy) -> Index {
+    let survey = walk::survey(policy, &policy.places.project);
+    let index = Index { files: [survey.protected, survey.watched].concat(), is_complete: survey.complete };
+    index.save(&policy.places);
+    index
+}
+
+pub(super) fn after_walk(policy: &Policy) -> Sources {
+    with_those_at_hand(policy, walk(policy), &[])
+}
+
+pub(super) fn for_call(policy: &Policy, named: &[PathBuf]) -> Sources {
+    with_those_at_hand(policy, Index::load(&policy.places).unwrap_or_else(|| walk(policy)), named)
+}
+
+/// Adds files to what the last walk found, so that they count in calls that don't name them.
+pub fn remember(policy: &Policy, files: &[PathBuf]) {
+    let holds_secrets = |file: &&PathBuf| file.is_file() && Source::of(policy, file.to_path_buf()).is_some();
+    let files: Vec<_> = files.iter().filter(holds_secrets).collect();
+    if !files.is_empty()
+        && let Some(mut index) = Index::load(&policy.places)
+    {
+        let new: Vec<_> = files.into_iter().filter(|file| !index.files.contains(file)).cloned().collect();
+        index.files.extend(new);
+        index.save(&policy.places);
+    }
+}
+
+/// The secret files that a command seems to name. Too many do no harm, so it isn't parsed.
+pub fn named_in_command(policy: &Policy, command: &str) -> Vec<PathBuf> {
+    let is_break = |letter: char| letter.is_whitespace() || "'\"`;|&<>()=@,".contains(letter);
+    let words = || command.split(is_break).filter(|word| !word.is_empty()).take(MOST_WORDS);
+    let entered = words().zip(words().skip(1)).filter(|(word, _)| matches!(*word, "cd" | "pushd" | "-C"));
+    let folders: Vec<PathBuf> = entered.take(4).map(|(_, folder)| policy.places.absolute(folder)).collect();
+    let mut named: Vec<PathBuf> = folders.iter().flat_map(|folder| at_hand(policy, folder)).collect();
+    for word in words().filter(|word| word.contains(['.', '/']) && !word.contains("://")) {
+        named.push(policy.places.absolute(&word.replace("$HOME/", "~/")));
+        named.extend(folders.iter().map(|folder| folder.join(word)));
+    }
+    named.retain(|path| {
+        policy.is_watched_name(path) || matches!(policy.standing(path), Standing::Protected(_))
+    });
+    named
+}
+
+fn with_those_at_hand(policy: &Policy, index: Index, named: &[PathBuf]) -> Sources {
+    let places = &policy.places;
+    let shortfall = index.shortfall();
+    let mut paths = at_hand(policy, &places.project);
+    if places.cwd != places.project {
+        paths.extend(at_hand(policy, &places.cwd));
+    }
+    paths.extend(named.iter().cloned().chain(index.files).chain(in_home(policy)));
+    // The first file to hold a value gives the mask its name, so the order stays.
+    let mut seen = std::collections::BTreeSet::new();
+    paths.retain(|path| seen.insert(path.as_os_str().to_owned()));
+    Sources { files: paths.into_iter().filter_map(|path| Source::of(policy, path)).collect(), shortfall }
+}
+
+fn at_hand(policy: &Policy, folder: &Path) -> Vec<PathBuf> {
+    let survey = walk::survey_within(policy, folder, 1, MOST_AT_HAND);
+    [survey.protected, survey.watched].concat()
+}
+
+fn in_home(policy: &Policy) -> Vec<PathBuf> {
+    let (home, client) = (&policy.places.home, &policy.places.client);
+    let of_tools = builtin::home_files().map(|file| home.join(file));
+    let of_client = [&client.credentials].into_iter().chain(&client.settings).chain(&client.watched).cloned();
+    let listed = of_tools.chain(of_client).chain(policy.watched_by_path()).filter(|file| file.exists());
+    listed
+        .chain(builtin::LISTED_FOLDERS.iter().flat_map(|folder| at_hand(policy, &home.join(folder))))
+        .collect()
+}
