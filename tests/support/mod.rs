@@ -123,12 +123,37 @@ impl Sandbox {
         self.before("Bash", json!({"command": command}))
     }
 
+    pub fn mask(&self, text: &str) -> String {
+        let reply = self.run_with(&["mask"], text);
+        assert_eq!(reply.code, 0, "{}", reply.stderr);
+        reply.stdout
+    }
+
+    /// What the model would get of a command's output.
+    pub fn output_of(&self, command: &str, output: &str) -> String {
+        let call = json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": {"stdout": output}});
+        self.event("PostToolUse", call).specific("updatedToolOutput")["stdout"]
+            .as_str()
+            .unwrap_or(output)
+            .to_owned()
+    }
+
     /// What a Read of the file would show, or `None` where it is denied.
     pub fn read(&self, name: &str) -> Option<String> {
         let reply = self.before("Read", json!({"file_path": self.path(name)}));
         let path = reply.redirect().unwrap_or_else(|| self.path(name));
         (reply.decision() != "deny").then(|| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned())
     }
+}
+
+/// Random letters and digits.
+pub fn drawn(rng: &mut fastrand::Rng, length: usize) -> String {
+    (0..length).map(|_| rng.alphanumeric()).collect()
+}
+
+pub fn private_key(lines: &[&str]) -> String {
+    let label = ["PRIVATE", "KEY"].join(" ");
+    format!("-----BEGIN {label}-----\n{}\n-----END {label}-----\n", lines.join("\n"))
 }
 
 pub fn finish(command: &mut Command, input: &[u8]) -> Reply {

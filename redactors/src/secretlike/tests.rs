@@ -4,6 +4,9 @@ use super::*;
 const RANDOM: &str = "Xk3vQ9mTz7LpW2rBn5Hd";
 const ALPHANUMERIC: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 
+/// A key, its value, and the secret parts of that.
+type Case<'a> = (&'a str, &'a str, &'a [(&'a str, Strength)]);
+
 fn drawn(rng: &mut fastrand::Rng, alphabet: &str, length: usize) -> String {
     (0..length).map(|_| char::from(rng.choice(alphabet.bytes()).unwrap())).collect()
 }
@@ -13,7 +16,7 @@ fn spelled(text: &str, parts: Vec<Part>) -> Vec<(String, Strength)> {
 }
 
 #[track_caller]
-fn assert_parts(evidence: Evidence, cases: &[(&str, &str, &[(&str, Strength)])]) {
+fn assert_parts(evidence: Evidence, cases: &[Case]) {
     for (key, value, expected) in cases {
         let value = value.replace("{R}", RANDOM);
         let expected: Vec<_> =
@@ -106,7 +109,7 @@ fn ordinary_values_hold_no_secret() {
 
 #[test]
 fn only_the_secret_part_of_a_longer_value_counts() {
-    let cases: &[(&str, &str, &[(&str, Strength)])] = &[
+    let cases: &[Case] = &[
         ("URL", "postgres://shop:{R}@db:5432/shop", &[("R", Random)]),
         ("URL", "redis://:p@ss/w#rd1@cache:6379/0?name=a@b", &[("p@ss/w#rd1", Distinct)]),
         ("URL", "postgres://shop:postgres@db/shop", &[("postgres", Weak)]),

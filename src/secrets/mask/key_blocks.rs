@@ -56,7 +56,8 @@ fn body(text: &[u8], start: usize, is_added: bool) -> Vec<Range<usize>> {
             at + if text[at] == b'\\' && text.get(at + 1) != Some(&b'/') { 2 } else { 1 }
         };
     }
-    let is_closed = text.get(at..).is_some_and(|rest| rest.starts_with(b"-----END"));
+    // A diff puts one more dash before the marker.
+    let is_closed = [&b"-----END"[..], b"------END"].iter().any(|end| text[at.min(limit)..].starts_with(end));
     lines.extend(last_line.filter(|_| is_closed && !lines.is_empty()));
     lines
 }

@@ -15,6 +15,7 @@ use cc_redact_redactors::Secret;
 use cc_redact_redactors::secretlike::find_tokens;
 
 use super::Known;
+use super::harvest::is_name_byte;
 use assignments::Assignments;
 use spelled::Spelled;
 
@@ -47,8 +48,23 @@ impl Masker {
     pub fn find(&self, text: &[u8]) -> Vec<Hit<'_>> {
         let mut hits = Vec::new();
         self.spelled.find(text, &mut hits);
-        self.assignments.find(text, &mut hits);
         key_blocks::find(text, &mut hits);
+        hits = self.with_words(text, hits);
+        // A mask in the middle of a word makes two words of it, and either may be a key or a token.
+        let splits_word = |Hit { span, .. }: &Hit| {
+            text[..span.start].last().into_iter().chain(text.get(span.end)).any(|&byte| is_name_byte(byte))
+        };
+        if hits.iter().any(splits_word) {
+            let mut blanked = text.to_vec();
+            hits.iter().for_each(|hit| blanked[hit.span.clone()].fill(b'\n'));
+            hits = self.with_words(&blanked, hits);
+        }
+        hits
+    }
+
+    /// Adds what the finders that go by whole words find, and settles the list.
+    fn with_words<'a>(&'a self, text: &[u8], mut hits: Vec<Hit<'a>>) -> Vec<Hit<'a>> {
+        self.assignments.find(text, &mut hits);
         hits.extend(find_tokens(text).into_iter().map(|token| Hit {
             span: token.span,
             name: token.name,
