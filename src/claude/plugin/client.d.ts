@@ -1,0 +1,79 @@
+// The part of Claude Code's function hook API that the mod uses.
+
+/** A content block of a message. A tool result holds a string or further blocks. */
+export type Block = { type: string; text?: string; content?: string | Block[] };
+
+export type Finished = { exitCode: number; stdout: string; stderr: string };
+export type RunOptions = { cwd: string; env: Record<string, string>; stdin: string; timeoutMs: number };
+export type Shown = { text?: string; isTextDisplayOnly?: true; exitCode?: number };
+export type Drawing = { readonly drawing: unique symbol };
+
+type Elements = {
+  Box(props: { flexDirection: "column"; children: Drawing[] }): Drawing;
+  Text(props: { children: string; dimColor?: boolean; bold?: boolean }): Drawing;
+  Input(props: {
+    key: string;
+    label: string;
+    submitLabel: string;
+    autoFocus: true;
+    onSubmit(value: string): void;
+  }): Drawing;
+};
+
+/** `$`, through which a hook reaches everything outside the mod. */
+export type Engine = {
+  command: { register(spec: { name: string; description: string; argumentHint: string }): Promise<unknown> };
+  env: { set(name: string, value: string | undefined): Promise<unknown> };
+  plugin: { root: string };
+  process: {
+    run(argv: string[], options: RunOptions): Promise<Finished>;
+    hookEnv(): Promise<Record<string, string>>;
+  };
+  session: {
+    append(row: { message: { type: "user"; content: Block[] }; agentId?: string }): Promise<unknown>;
+    cwd(): Promise<string>;
+    id(): Promise<string>;
+    root(): Promise<string>;
+    surfaces(): Promise<string[]>;
+    version(): Promise<{ version: string }>;
+  };
+  ui: {
+    close(pane: { id: string }): Promise<void>;
+    invalidate(event: "ui.render"): void;
+    log(text: string): void;
+    open(pane: { id: string; title: string; focus?: true; closeOnEscape?: true; rows?: number }): Promise<unknown>;
+    panes(): Promise<{ id: string }[]>;
+    resolve(site: object): Elements;
+    status(text: string | undefined): void;
+  };
+};
+
+/** For each event, its input and its result. */
+type Events = {
+  "command.run": [{ command: string; args: string }, Shown];
+  "prompt.*": [{ mention: string; path: string }, { type?: null; deny?: string; context?: string[] }];
+  "prompt.attachment": [object, { text: string | null }];
+  "prompt.compose": [object, { sections: { text: string; scope: "shared" | "session" }[] }];
+  "prompt.submit": [{ text: string; command?: object }, object];
+  "session.append": [{ door: string; agentId?: string; message: { role?: string; content: Block[] } }, object];
+  "session.start": [object, object];
+  "skill.prompt": [object, { text: string }];
+  "tool.call": [{ file_path: string; old_string: string; new_string: string }, { deny?: string }];
+  "tool.describe": [{ provider: { plugin: string } }, { description: string }];
+  "turn.complete": [object, object];
+  "ui.close": [{ id: string }, void];
+  "ui.render": [object, Drawing];
+};
+
+type Hook<Name extends keyof Events, Extra = unknown> = (
+  $: Engine,
+  e: Events[Name][0],
+  next: ((e: Events[Name][0]) => Promise<Events[Name][1]>) & Extra,
+) => Events[Name][1] | Promise<Events[Name][1]>;
+
+type Registration<Name extends keyof Events> = { catch(handler: Hook<Name, { called: boolean }>): void };
+
+export type On = {
+  <Name extends keyof Events>(event: Name, hook: Hook<Name>): Registration<Name>;
+  <Name extends keyof Events>(event: Name, matcher: object, hook: Hook<Name>): Registration<Name>;
+};

@@ -1,0 +1,91 @@
+// `/env-sync …` runs `cc-redact env-sync …`, and `/env-sync pane` keeps the open findings in view.
+
+/** @import { Engine, On } from "../client.js" */
+import { command, outputOf } from "./bridge.js";
+
+/** @typedef {{ enabled: boolean, mode: string, findings: { name: string, file: string, line: number }[] }} Report */
+
+const SYNC_PANE = "env-sync";
+
+/** @param {Engine} $ */
+export async function startEnvSync($) {
+  await $.command.register({
+    name: "env-sync",
+    description: "Show the variables that .env.example lacks, or change how they are reported",
+    argumentHint: "[on | off | mode note | mode deny | check | pane]",
+  });
+  // A pane outlives a reload of the mod.
+  await announcePane($, await isSyncPaneOpen($));
+}
+
+/** @param {On} on */
+export function registerEnvSync(on) {
+  on("command.run", { command: "env-sync" }, async ($, e) => {
+    const words = e.args.split(/\s+/).filter(Boolean);
+    if (words.join(" ") === "pane") return { text: await openSyncPane($), isTextDisplayOnly: true };
+    const finished = await command($, ["env-sync", ...words]);
+    await refreshSyncPane($);
+    return { text: outputOf(finished), isTextDisplayOnly: true, exitCode: finished.exitCode };
+  });
+
+  on("ui.render", { component: "Pane", requestId: SYNC_PANE }, async ($, e) => {
+    const { Box, Text } = $.ui.resolve(e);
+    const finished = await command($, ["env-sync", "--json"]);
+    const [heading, ...lines] = finished.stdout ? paneLines(JSON.parse(finished.stdout)) : [outputOf(finished)];
+    const children = [Text({ children: heading, bold: true }), ...lines.map((line) => Text({ children: line }))];
+    return Box({ flexDirection: "column", children });
+  });
+
+  on("ui.close", { id: SYNC_PANE }, async ($, e, next) => {
+    await announcePane($, false);
+    return next(e);
+  });
+
+  // The command hooks have measured the findings by the time of these two events.
+  on("session.append", { door: "tool-result" }, async ($, e, next) => {
+    await refreshSyncPane($);
+    return next(e);
+  });
+
+  on("turn.complete", async ($, e, next) => {
+    await refreshSyncPane($);
+    return next(e);
+  });
+}
+
+/**
+ * @param {Engine} $
+ * @returns {Promise<string>} what to tell the person
+ */
+async function openSyncPane($) {
+  if ((await $.session.surfaces()).length === 0) return "There is no screen to show the pane on.";
+  await $.ui.open({ id: SYNC_PANE, title: "env-sync" });
+  await announcePane($, true);
+  return "Findings go to the pane while it is open.";
+}
+
+/** @param {Engine} $ */
+async function isSyncPaneOpen($) {
+  return (await $.ui.panes()).some((pane) => pane.id === SYNC_PANE);
+}
+
+/** @param {Engine} $ */
+async function refreshSyncPane($) {
+  if (await isSyncPaneOpen($)) $.ui.invalidate("ui.render");
+}
+
+/**
+ * Tells the command hooks whether to keep findings out of the transcript.
+ * @param {Engine} $
+ * @param {boolean} isOpen
+ */
+function announcePane($, isOpen) {
+  return $.env.set("CC_REDACT_PANE", isOpen ? "1" : undefined);
+}
+
+/** @param {Report} report */
+function paneLines({ enabled, mode, findings }) {
+  if (!enabled) return ["env-sync is off"];
+  const lines = findings.map(({ name, file, line }) => `${name} (${file.replace(/\p{Cc}/gu, "?")}:${line})`);
+  return [`env-sync, mode ${mode}: ${lines.length || "nothing"} missing`, ...lines];
+}

@@ -1,0 +1,36 @@
+// The mod's entry. It carries text to cc-redact and back: the program makes every decision.
+//
+// `install` joins these files into one, so an import takes one line and top-level names must differ.
+
+/** @import { On } from "../client.js" */
+import { registerEnvSet, startEnvSet } from "./env-set.js";
+import { registerEnvSync, startEnvSync } from "./env-sync.js";
+import { registerFiles } from "./files.js";
+import { registerMasking } from "./masking.js";
+
+/** Older clients may load the mod and yet not show it a mention before the file is read. */
+const SEES_MENTIONS_FROM = "2.1.358";
+
+/** @param {On} on */
+export function register(on) {
+  registerMasking(on);
+  registerFiles(on);
+  registerEnvSet(on);
+  registerEnvSync(on);
+
+  on("session.start", async ($, e, next) => {
+    // Tells the command hooks that they can leave mentions to the mod.
+    const { version } = await $.session.version();
+    await $.env.set("CC_REDACT_MOD", isAtLeast(version, SEES_MENTIONS_FROM) ? "1" : undefined);
+    await Promise.all([startEnvSet($), startEnvSync($)]);
+    return next(e);
+  });
+}
+
+/**
+ * @param {string} version
+ * @param {string} wanted
+ */
+function isAtLeast(version, wanted) {
+  return version.localeCompare(wanted, "en", { numeric: true }) >= 0;
+}
