@@ -7,6 +7,12 @@ export type Finished = { exitCode: number; stdout: string; stderr: string };
 export type RunOptions = { cwd: string; env: Record<string, string>; stdin: string; timeoutMs: number };
 export type Shown = { text?: string; isTextDisplayOnly?: true; exitCode?: number };
 export type Drawing = { readonly drawing: unique symbol };
+export type Breakdown = {
+  totalTokens: number;
+  maxTokens: number;
+  categories: { name: string; tokens: number }[];
+  memoryFiles: { path: string }[];
+};
 
 type Elements = {
   Box(props: { flexDirection: "column"; children: Drawing[] }): Drawing;
@@ -24,6 +30,7 @@ type Elements = {
 export type Engine = {
   command: { register(spec: { name: string; description: string; argumentHint: string }): Promise<unknown> };
   env: { set(name: string, value: string | undefined): Promise<unknown> };
+  fs: { read(path: string): Promise<string> };
   plugin: { root: string };
   process: {
     run(argv: string[], options: RunOptions): Promise<Finished>;
@@ -35,6 +42,7 @@ export type Engine = {
     id(): Promise<string>;
     root(): Promise<string>;
     surfaces(): Promise<string[]>;
+    usage(options: { breakdown: "summary" }): Promise<{ context: { breakdown: Breakdown } }>;
     version(): Promise<{ version: string }>;
   };
   ui: {

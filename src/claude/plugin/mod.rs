@@ -9,10 +9,11 @@ use serde_json::json;
 
 use crate::store::files;
 
-const SOURCES: [&str; 6] = [
+const SOURCES: [&str; 7] = [
     include_str!("hooks/bridge.js"),
     include_str!("hooks/masking.js"),
     include_str!("hooks/files.js"),
+    include_str!("hooks/context.js"),
     include_str!("hooks/env-set.js"),
     include_str!("hooks/env-sync.js"),
     include_str!("hooks/register.js"),

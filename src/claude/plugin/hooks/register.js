@@ -3,6 +3,7 @@
 // `install` joins these files into one, so an import takes one line and top-level names must differ.
 
 /** @import { On } from "../client.js" */
+import { registerContext } from "./context.js";
 import { registerEnvSet, startEnvSet } from "./env-set.js";
 import { registerEnvSync, startEnvSync } from "./env-sync.js";
 import { registerFiles } from "./files.js";
@@ -15,6 +16,7 @@ const SEES_MENTIONS_FROM = "2.1.358";
 export function register(on) {
   registerMasking(on);
   registerFiles(on);
+  registerContext(on);
   registerEnvSet(on);
   registerEnvSync(on);
 
