@@ -1,9 +1,13 @@
 #!/bin/sh
 # Puts cc-redact in ~/.local/bin and registers it with Claude Code. Run it again to upgrade.
+# In a checkout it builds with cargo. Elsewhere, or with CC_REDACT_RELEASES set, it downloads a release.
 
 # A shell runs nothing of a block until it has read the end, so a download cut short changes nothing.
 {
 set -eu
+
+# A release fills this in with its own address.
+published_at=''
 
 fail() {
     printf 'install.sh: %s\n' "$*" >&2
@@ -33,6 +37,55 @@ build() {
     binary=$(sh "$checkout/scripts/build.sh") || fail "the build failed. Nothing was changed."
 }
 
+platform() {
+    case $(uname -s) in
+        Linux) system=linux ;;
+        Darwin) system=macos ;;
+        *) fail "there is no release for $(uname -s). cc-redact runs on Linux and macOS." ;;
+    esac
+    case $(uname -m) in
+        x86_64 | amd64) echo "$system-x86_64" ;;
+        aarch64 | arm64) echo "$system-aarch64" ;;
+        *) fail "there is no release for $(uname -m). Run install.sh in a checkout to build one." ;;
+    esac
+}
+
+fetch() {
+    if has curl; then
+        curl -fsSL -o "$work/$1" -- "$releases/$1"
+    elif has wget; then
+        wget -q -O "$work/$1" -- "$releases/$1"
+    else
+        fail "downloading needs curl or wget."
+    fi || fail "couldn't download $releases/$1. Nothing was changed."
+}
+
+sha256() {
+    if has sha256sum; then
+        sha256sum
+    elif has shasum; then
+        shasum -a 256
+    else
+        fail "checking the download needs sha256sum or shasum."
+    fi
+}
+
+download() {
+    releases=${CC_REDACT_RELEASES:-$published_at}
+    releases=${releases%/}
+    [ -n "$releases" ] || fail "set CC_REDACT_RELEASES to the address of a release, or run install.sh in a checkout."
+    archive=cc-redact-$(platform).tar.gz
+    work=$(mktemp -d)
+    printf 'Downloading %s\n' "$releases/$archive"
+    fetch "$archive"
+    fetch "$archive.sha256"
+    expected=$(cut -c 1-64 <"$work/$archive.sha256")
+    actual=$(sha256 <"$work/$archive")
+    [ "$expected" = "${actual%% *}" ] || fail "$archive doesn't match its SHA-256 checksum. Nothing was changed."
+    tar -xzf "$work/$archive" -C "$work" cc-redact || fail "couldn't unpack $archive. Nothing was changed."
+    binary=$work/cc-redact
+}
+
 # A rename, so that a running session finds a whole binary at every moment.
 put_in_place() {
     [ ! -d "$bin/cc-redact" ] || fail "$bin/cc-redact is a folder. Nothing was changed."
@@ -60,8 +113,7 @@ main() {
     trap 'rm -rf ${work:+"$work"} ${staged:+"$staged"}' EXIT
     trap 'exit 1' HUP INT TERM
 
-    find_checkout || fail "run this in a checkout of cc-redact."
-    build
+    if [ -z "${CC_REDACT_RELEASES:-}" ] && find_checkout; then build; else download; fi
     put_in_place
     "$bin/cc-redact" install "$@" || fail "the hooks aren't registered. Mend the above, then run: $bin/cc-redact install"
     case :$PATH: in
