@@ -133,6 +133,29 @@ fn hooks_written_by_hand_stay_and_are_mentioned() {
 }
 
 #[test]
+fn replaces_the_npm_package_and_says_so() {
+    for runner in ["npx", "npx -y", "bunx", "pnpm dlx"] {
+        let sandbox = Sandbox::new(&[]);
+        let hook = |command: &str| json!({"type": "command", "command": command});
+        let settings = json!({"hooks": {
+            "PreToolUse": [{"matcher": "Read", "hooks": [hook(&format!("{runner} cc-redact")), hook("./audit.sh")]}],
+            "PostToolUse": [{"matcher": "Read", "hooks": [hook(&format!("{runner} cc-redact@latest --cleanup"))]}],
+        }});
+        sandbox.write(USER, settings.to_string());
+        sandbox.write(PROJECT, settings.to_string());
+        let said = succeed(&sandbox, &["install"]);
+        assert!(
+            said.contains("Replaced 2 hooks") && said.contains("npm package: .claude/settings.json"),
+            "{said}"
+        );
+        let settings = parsed(&sandbox, USER);
+        let ours = commands(&settings, "Stop");
+        assert_eq!(commands(&settings, "PreToolUse"), ["./audit.sh", &ours[0]]);
+        assert_eq!(commands(&settings, "PostToolUse"), ours);
+    }
+}
+
+#[test]
 fn a_file_that_the_client_could_not_read_is_left_alone() {
     let cases: [(&[u8], &str); 9] = [
         (b"{\n  \"env\": {\"TOKEN\": hunter2}\n}", "line 2, column 20"),
@@ -207,4 +230,30 @@ fn the_home_is_not_a_project() {
     command.args(["install", "--project"]).current_dir(sandbox.path("~/"));
     assert_eq!(command.output().unwrap().status.code(), Some(2));
     assert!(!sandbox.path(USER).exists());
+}
+
+#[test]
+fn the_mod_comes_and_goes_with_a_user_install_only() {
+    let sandbox = Sandbox::new(&[]);
+    let before = sandbox.files_in(&sandbox.root);
+    let folder = sandbox.path("~/.claude/skills/cc-redact");
+    assert!(succeed(&sandbox, &["install", "--project"]).contains("Without it"));
+    assert!(!folder.exists());
+    assert!(succeed(&sandbox, &["install"]).contains("Wrote the mod"));
+    assert!(succeed(&sandbox, &["uninstall", "--project"]).contains("still in ~/.claude/settings.json"));
+    assert!(folder.exists());
+    assert!(succeed(&sandbox, &["uninstall"]).contains("Removed the mod"));
+    assert_eq!(sandbox.files_in(&sandbox.root), before);
+}
+
+#[test]
+fn completions_complete_a_subcommand() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.write("completions", succeed(&sandbox, &["completions", "bash"]));
+    let ask = r#". ./completions; COMP_WORDS=(cc-redact unin); COMP_CWORD=1
+        $(complete -p cc-redact | grep -o " _[a-z_-]*") cc-redact unin cc-redact; echo "${COMPREPLY[@]}""#;
+    assert_eq!(sandbox.sh(&format!("bash -c '{ask}'")), "uninstall\n");
+    for shell in ["zsh", "fish"] {
+        assert!(succeed(&sandbox, &["completions", shell]).contains("uninstall"));
+    }
 }

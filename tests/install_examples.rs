@@ -54,3 +54,12 @@ fn the_example_with_all_hooks_has_those_that_install_writes() {
         serde_json::from_str::<Value>(include_str!("../examples/settings/all-hooks.json")).unwrap()
     );
 }
+
+#[test]
+fn the_example_program_leaks_a_password_that_mask_removes() {
+    let sandbox = example_project();
+    let error = sandbox.sh("./start.sh 2>&1 || true");
+    assert!(error.contains("made-up-example"));
+    let masked = "can't connect to postgres://shop:{{REDACTED:DATABASE_URL}}@localhost:5432/shop\n";
+    assert_eq!(sandbox.run_with(&["mask"], error).stdout, masked);
+}

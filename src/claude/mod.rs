@@ -7,6 +7,7 @@ mod files;
 mod json;
 pub mod plugin;
 pub mod settings;
+pub mod version;
 
 use std::path::Path;
 

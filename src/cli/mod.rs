@@ -1,10 +1,12 @@
 //! The command line: one file for each subcommand.
 
+mod completions;
 mod explain;
 mod hook;
 mod install;
 mod mask;
-pub mod style;
+mod status;
+mod style;
 mod uninstall;
 mod view;
 
@@ -50,6 +52,8 @@ enum Command {
     Explain(explain::Args),
     Install(install::Args),
     Uninstall(uninstall::Args),
+    Status(status::Args),
+    Completions(completions::Args),
 }
 
 /// Runs the program. The first argument is its name.
@@ -65,6 +69,8 @@ pub fn run(arguments: Vec<OsString>) -> Result<Exit> {
         Some(Command::Explain(args)) => explain::run(args),
         Some(Command::Install(args)) => install::run(args),
         Some(Command::Uninstall(args)) => uninstall::run(args),
+        Some(Command::Status(args)) => status::run(args),
+        Some(Command::Completions(args)) => completions::run(args),
         None => Ok(Cli::command().print_long_help().map(|()| Exit::Success)?),
     }
 }

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::{Exit, print};
-use crate::claude;
-use crate::claude::settings::{Owner, Registry};
+use crate::claude::settings::{Owner, Registry, Review};
+use crate::claude::{self, plugin};
 use crate::message::counted;
 
 /// Take out of Claude Code what `install` put in
@@ -20,6 +20,13 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let places = claude::locate(None)?;
     let registry = Registry::new(&places, if args.project { Owner::Project } else { Owner::User })?;
+    // The mod goes first, so that settings which don't parse can't keep it.
+    if !args.project && plugin::uninstall(&places.client.config_dir)? {
+        print(&format!(
+            "Removed the mod from {}\n",
+            places.display(&plugin::folder(&places.client.config_dir))
+        ))?;
+    }
     let change = registry.uninstall()?;
     let file = places.display(&registry.path);
     print(&match change.changed {
@@ -28,6 +35,9 @@ pub fn run(args: Args) -> Result<Exit> {
     })?;
     if change.by_hand > 0 {
         print(&format!("Left {} for cc-redact, written there by hand\n", counted(change.by_hand, "hook")))?;
+    }
+    for other in Review::of(&places).registered_in.iter().filter(|other| **other != registry.path) {
+        print(&format!("Hooks for cc-redact are still in {}\n", places.display(other)))?;
     }
     Ok(Exit::Success)
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::document::Listed;
 use crate::message::shell_word;
 
 const GUARDED_TOOLS: &str = "Read|Grep|Edit|MultiEdit|Write|NotebookEdit|Bash|Monitor";
@@ -82,6 +83,13 @@ impl Launcher<'_> {
     }
 }
 
+/// Whether a hook runs for all that we need on its event.
+pub fn covers(listed: &Listed) -> bool {
+    let names = |tool: &str| listed.matcher.split('|').any(|name| name == tool);
+    matches!(listed.matcher, "" | "*" | ".*")
+        || listed.event == "PreToolUse" && GUARDED_TOOLS.split('|').all(names)
+}
+
 fn how_to_install() -> String {
     let step = match option_env!("CC_REDACT_PUBLISHED_AT") {
         Some(releases) => format!("curl -fsSL {releases}/install.sh | sh"),
@@ -98,6 +106,8 @@ pub enum Origin {
     Installed,
     /// Our binary, in a spelling that `install` doesn't write.
     ByHand,
+    /// The npm package of the same name, which this tool replaces.
+    Npm,
     Other,
 }
 
@@ -113,6 +123,8 @@ impl Origin {
             words.map(|word| word.split_once('@').map_or(word, |(name, _)| name)).collect();
         match (program, &packages[..]) {
             ("cc-redact", []) => Self::ByHand,
+            ("npx" | "bunx" | "pnpx", ["cc-redact"]) => Self::Npm,
+            ("pnpm" | "yarn" | "npm" | "bun", ["dlx" | "exec" | "x", "cc-redact"]) => Self::Npm,
             _ => Self::Other,
         }
     }
@@ -141,6 +153,11 @@ mod tests {
         let cases = [
             (Origin::Installed, &["/usr/bin/cc-redact", r"'/home/o'\''neil/my bin/cc-redact'"][..]),
             (Origin::ByHand, &["cc-redact", "cc-redact --cleanup", "\"$HOME/.local/bin/cc-redact\""]),
+            (
+                Origin::Npm,
+                &["npx cc-redact", "npx -y cc-redact@latest --cleanup", "/usr/bin/npx --yes cc-redact"],
+            ),
+            (Origin::Npm, &["bunx cc-redact", "bunx --bun cc-redact@1.2", "pnpm dlx cc-redact --cleanup"]),
             (
                 Origin::Other,
                 &["", "npx cc-redact-extra", "npx @acme/cc-redact", "npx cc-redact && ./audit.sh"],

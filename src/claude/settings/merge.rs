@@ -14,7 +14,7 @@ use super::splice::{self, Layout, Splice};
 /// Their names are `""` for the whole document, `"/hooks"` and `"/hooks/EVENT"`.
 pub type Blanks = BTreeMap<String, String>;
 
-/// Adds the hooks that are lacking, and drops those of an earlier install.
+/// Adds the hooks that are lacking, and drops those of an earlier install or of the npm package.
 pub fn add(text: &str, launcher: Launcher, blanks: &mut Blanks) -> Result<String> {
     let groups = launcher.groups();
     let mut text = text.to_owned();
@@ -29,7 +29,8 @@ pub fn add(text: &str, launcher: Launcher, blanks: &mut Blanks) -> Result<String
     let current = groups.iter().filter_map(|group| listed.iter().find(|listed| group.is_listed_as(listed)));
     let current: Vec<usize> = current.map(|listed| listed.start).collect();
     let is_stale = |listed: &Listed| {
-        launcher.origin(listed.command) == Origin::Installed && !current.contains(&listed.start)
+        matches!(launcher.origin(listed.command), Origin::Installed | Origin::Npm)
+            && !current.contains(&listed.start)
     };
     Ok(without(&document, is_stale, blanks).unwrap_or(text))
 }

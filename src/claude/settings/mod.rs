@@ -4,6 +4,7 @@ mod document;
 mod hooks;
 mod merge;
 mod receipt;
+mod review;
 mod splice;
 
 use std::io::ErrorKind;
@@ -15,6 +16,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use self::document::Document;
 use self::hooks::{Launcher, Origin};
 use self::receipt::Receipt;
+pub use self::review::{Review, Switch};
 use crate::message::printable;
 use crate::policy::paths::resolve;
 use crate::policy::{Places, folder_in};
@@ -31,8 +33,11 @@ pub enum Owner {
 }
 
 /// What `install` or `uninstall` did.
+#[derive(Default)]
 pub struct Change {
     pub changed: bool,
+    /// Entries for the npm package that gave way to ours.
+    pub replaced: usize,
     /// Entries that call our binary, which someone wrote by hand and which stay.
     pub by_hand: usize,
 }
@@ -97,7 +102,7 @@ impl Registry {
             self.write(saved.bom, &text)?;
             self.keep(&receipt);
         }
-        Ok(Change { changed, by_hand: self.count(&document, Origin::ByHand) })
+        Ok(Change { changed, replaced: self.count(&document, Origin::Npm), ..Change::default() })
     }
 
     fn remove_hooks(&self) -> Result<Change> {
@@ -113,7 +118,7 @@ impl Registry {
             }
             self.keep(&Receipt::default());
         }
-        Ok(Change { changed, by_hand: self.count(&document, Origin::ByHand) })
+        Ok(Change { changed, by_hand: self.count(&document, Origin::ByHand), ..Change::default() })
     }
 
     fn count(&self, document: &Document, origin: Origin) -> usize {
@@ -172,7 +177,7 @@ impl Saved {
 }
 
 /// The running binary. A link to it on the PATH is preferred, since a package manager's link outlives its target.
-fn own_path() -> Result<String> {
+pub fn own_path() -> Result<String> {
     let binary = env::current_exe().and_then(fs::canonicalize).context("can't find the running binary")?;
     let links = programs_on_path().find(|link| fs::canonicalize(link).is_ok_and(|target| target == binary));
     let path = links.unwrap_or(binary).into_os_string();

@@ -1,0 +1,130 @@
+//! `cc-redact status [--json]`.
+
+mod exposure;
+mod screen;
+mod setup;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use self::setup::Setup;
+pub(super) use self::setup::setup_warnings;
+use super::{Exit, print};
+use crate::claude;
+use crate::message::printable;
+use crate::policy::walk::survey;
+use crate::policy::{Level, PATTERNS_FILE, Policy, SETTINGS_FILE};
+use crate::secrets::Scope;
+
+/// Show what is installed and protected here, and what needs your attention
+///
+/// Prints no secret. Exits 1 when there is a warning.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print JSON, with every list in full
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Status {
+    #[serde(flatten)]
+    setup: Setup,
+    project: String,
+    protected: Vec<String>,
+    watched: Vec<String>,
+    known_secrets: usize,
+    turned_off: Vec<TurnedOff>,
+    warnings: Vec<Warning>,
+}
+
+/// What one file of our own configuration takes away from the guard.
+#[derive(Serialize)]
+struct TurnedOff {
+    file: String,
+    items: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Warning {
+    kind: &'static str,
+    problem: String,
+    /// The files or names that it is about.
+    subjects: Vec<String>,
+    remedy: String,
+}
+
+impl Warning {
+    fn new(kind: &'static str, problem: &str, subjects: Vec<String>, remedy: &str) -> Self {
+        Self { kind, problem: problem.to_owned(), subjects, remedy: remedy.to_owned() }
+    }
+
+    /// No warning where there is nothing for it to be about.
+    fn about(kind: &'static str, problem: &str, subjects: Vec<String>, remedy: &str) -> Option<Self> {
+        (!subjects.is_empty()).then(|| Self::new(kind, problem, subjects, remedy))
+    }
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let status = Status::of(&Policy::load(claude::locate(None)?))?;
+    print(&if args.json { serde_json::to_string_pretty(&status)? + "\n" } else { status.screen() })?;
+    Ok(if status.warnings.is_empty() { Exit::Success } else { Exit::Finding })
+}
+
+impl Status {
+    fn of(policy: &Policy) -> Result<Self> {
+        let places = &policy.places;
+        let (setup, mut warnings) = Setup::of(places)?;
+        let files = survey(policy, &places.project);
+        let scope = Scope::walked(policy);
+        warnings.extend(exposure::warnings(&scope, &files));
+        let limits = scope.known().shortfalls.iter().map(|line| Warning::new("limit", line, Vec::new(), ""));
+        warnings.extend(limits);
+        warnings.extend(policy.problems().iter().map(|line| Warning::new("config", line, Vec::new(), "")));
+        Ok(Self {
+            setup,
+            project: printable(&places.project.to_string_lossy()),
+            protected: shown(policy, &files.protected),
+            watched: shown(policy, &files.watched),
+            known_secrets: scope.known().count(),
+            turned_off: turned_off(policy),
+            warnings,
+        })
+    }
+}
+
+/// Paths from the root of the project, those nearest to it first.
+fn shown(policy: &Policy, files: &[PathBuf]) -> Vec<String> {
+    let mut files: Vec<_> = files.iter().map(|file| policy.relative(file).unwrap_or(file)).collect();
+    files.sort_by_key(|file| file.components().count());
+    files.iter().map(|file| printable(&file.to_string_lossy())).collect()
+}
+
+fn turned_off(policy: &Policy) -> Vec<TurnedOff> {
+    let (patterns, settings) = (policy.patterns(), policy.settings());
+    let taken_out =
+        patterns.lines.iter().filter(|pattern| pattern.takes_out).map(|pattern| pattern.text.clone());
+    let builtins = patterns.drops_builtins.then(|| "!* (all built-in patterns)".to_owned());
+    let mut files =
+        vec![(PATTERNS_FILE.to_owned(), builtins.into_iter().chain(taken_out).collect::<Vec<_>>())];
+    let user_config = policy.places.display(&policy.places.user_config());
+    for (file, layer) in [(SETTINGS_FILE.to_owned(), &settings.project), (user_config, &settings.user)] {
+        let lowered = layer.rules.iter().filter_map(|(name, level)| match level {
+            Level::Off if settings.rule(name, name) == Some(Level::Off) => Some(format!("rule {name}")),
+            Level::Ask if settings.rule(name, name) == Some(Level::Ask) => {
+                Some(format!("rule {name} (only asks)"))
+            }
+            _ => None,
+        });
+        let sync =
+            (layer.sync_enabled == Some(false) && !settings.sync_enabled()).then(|| "env-sync".to_owned());
+        let revealed = layer.reveal.iter().map(|key| format!("hiding of {key}"));
+        files.push((file, lowered.chain(sync).chain(revealed).collect()));
+    }
+    let files = files.into_iter().filter(|(_, items)| !items.is_empty());
+    files
+        .map(|(file, items)| TurnedOff { file, items: items.iter().map(|item| printable(item)).collect() })
+        .collect()
+}
