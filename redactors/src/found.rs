@@ -83,7 +83,7 @@ pub fn is_secret_key(name: &str) -> bool {
     if name.len() < SHORTEST || is_spelled_in_words(name) {
         return false;
     }
-    let is_separator = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | ':' | '/' | '=' | '@' | '.');
+    let is_separator = |c: char| c.is_whitespace() || "\"':/=@.,*()[]{}".contains(c);
     let is_url_with_secret = |word: &str| word.contains("://") && is_secret_word(word);
     name.split([' ', '"', '\'']).any(is_url_with_secret)
         || name

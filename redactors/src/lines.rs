@@ -69,7 +69,7 @@ pub fn is_base64(text: &str) -> bool {
 
 /// If `first` opens a PEM block that later lines close: the end of its last line.
 pub fn pem_end(text: &str, first: Range<usize>) -> Option<usize> {
-    let opens = |line: &str| line.contains("-----BEGIN ") && !line.contains("-----END ");
+    let opens = |line: &str| line.contains("-----BEGIN") && !line.contains("-----END ");
     if !opens(&text[first.clone()]) {
         return None;
     }

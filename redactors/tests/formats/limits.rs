@@ -73,7 +73,16 @@ fn aliases_are_not_expanded() {
 #[test]
 fn openings_that_never_close_take_linear_time() {
     for format in FORMATS {
-        for piece in ["a=\"x\n", "a=\\\"", "a=<<E\n", "/* \n", "a=-----BEGIN X-----\n", "# a='", "a=x\\\n"] {
+        for piece in [
+            "a=\"x\n",
+            "a=\\\"",
+            "a=<<E\n",
+            "/* \n",
+            "a=-----BEGIN X-----\n",
+            "a: -----BEGIN \n",
+            "# a='",
+            "a=x\\\n",
+        ] {
             check(format, &piece.repeat(MANY / 4));
         }
     }

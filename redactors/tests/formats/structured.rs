@@ -78,6 +78,7 @@ fn toml_values_keep_their_types() {
                 "a = [2024-05-06 07:08:09, 2024-05-06T07:08:09-02:00]",
                 "a = [1970-01-01 00:00:00, 1970-01-01T00:00:00Z]",
             ),
+            ("[target.'cfg(not(windows))']", "[target.'cfg(not(windows))']"),
             ("a = 1\na = 2\n[RND]", "a = 0\na = 0\n[\"█\"]"),
         ],
     );
