@@ -27,6 +27,10 @@ impl Arg {
         Self { text: UNKNOWN.into(), pattern: None, sources }
     }
 
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
     /// The text, if all of it is known.
     pub fn known(&self) -> Option<&str> {
         (!self.text.contains(UNKNOWN)).then_some(&self.text)

@@ -8,12 +8,14 @@ use shuck_ast::{
 };
 
 use super::{
-    Arg, Redirect, expand, listed, locate,
+    Arg, Input, Output, Redirect, expand, listed, locate,
     walk::{FileTest, Walked, Walker},
 };
 
 /// A loop over a glob with more matches than this is read once, with the glob in its variable.
 const MAX_UNROLLED_MATCHES: usize = 50;
+/// What listing a folder counts as, in bytes of expansion.
+const FOLDER_COST: usize = 16 << 10;
 
 impl Walker {
     pub fn command(&mut self, command: &Command, writes: Vec<Redirect>) -> Walked<Option<FileTest>> {
@@ -47,6 +49,11 @@ impl Walker {
         let mut words = self.fields(&command.name)?;
         for word in &command.args {
             words.append(&mut self.fields(word)?);
+        }
+        let reads_file = matches!(self.state.input, Input::File(_)) && self.state.output == Output::Captured;
+        if words.is_empty() && command.assignments.is_empty() && reads_file {
+            // `$(<file)`
+            words.push(Arg::literal("cat"));
         }
         let mut env = Vec::new();
         for assignment in &command.assignments {
@@ -153,7 +160,7 @@ impl Walker {
             return Ok(vec![field]);
         }
         let paths = field.paths(&self.state.cwd)?;
-        self.spend(64 * paths.len())?;
+        self.spend(FOLDER_COST + 64 * paths.len())?;
         if paths.len() > MAX_UNROLLED_MATCHES {
             return Ok(vec![expand::keep_glob(field)]);
         }

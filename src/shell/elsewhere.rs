@@ -32,11 +32,7 @@ impl Walker {
                 else {
                     return Ok(false);
                 };
-                self.move_to(if verb == "run" {
-                    Host::FreshContainer(Rc::default())
-                } else {
-                    Host::Container
-                })?;
+                self.move_to(if verb == "run" { Host::FreshContainer(Rc::default()) } else { Host::Remote })?;
                 let command: Vec<Arg> = options.operands[start..].iter().copied().cloned().collect();
                 self.start(&command).map(|()| true)
             }

@@ -54,17 +54,15 @@ impl Walker {
         let (options, rest) = Options::leading(args, XARGS_VALUED);
         let (command, given) =
             rest.split_at(rest.iter().position(|arg| arg.text == ":::").unwrap_or(rest.len()));
-        let mut items = Vec::new();
-        match std::mem::replace(&mut self.state.input, Input::Nothing) {
-            _ if !given.is_empty() => items.extend_from_slice(&given[1..]),
-            Input::Text(input) => {
-                for item in input.text.split_whitespace() {
-                    items.push(input.with_text(item));
-                    self.spend_on(items.last())?;
-                }
+        let mut items = given.get(1..).unwrap_or_default().to_vec();
+        if given.is_empty() {
+            let input = self.input_text()?;
+            for item in input.text.split_whitespace() {
+                items.push(input.with_text(item));
+                self.spend_on(items.last())?;
             }
-            Input::Nothing | Input::File(_) => items.push(Arg::unknown(Vec::new())),
         }
+        self.state.input = Input::Nothing;
         let echo = [Arg::literal("echo")];
         let command = if command.is_empty() { &echo } else { command };
         let slot = options.value("-I -J --replace").map_or("{}", |slot| &slot.text);

@@ -1,6 +1,6 @@
 //! The bounds on reading a command line.
 
-use std::fmt;
+use std::{fmt, time::Duration};
 
 pub const MAX_LENGTH: usize = 1 << 20;
 pub const MAX_NESTING: usize = 128;
@@ -10,6 +10,8 @@ pub const MAX_STEPS: usize = 20_000;
 pub const MAX_EXPANSION: usize = 16 << 20;
 /// Names compared with one part of a glob.
 pub const MAX_MATCHES: usize = 100_000;
+/// For looking at the disk and asking git about the calls of one command line.
+pub const MAX_CHECK_TIME: Duration = Duration::from_secs(5);
 
 /// The limit that a command line is past. Its text names the limit and says what to do instead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,6 +22,7 @@ pub enum Limit {
     Steps,
     Expansion,
     Glob,
+    Time,
 }
 
 impl fmt::Display for Limit {
@@ -36,6 +39,7 @@ impl fmt::Display for Limit {
             }
             Self::Expansion => write!(out, "it expands to more than the limit of {} MB", MAX_EXPANSION >> 20),
             Self::Glob => write!(out, "a wildcard covers more than the limit of {MAX_MATCHES} names"),
+            Self::Time => write!(out, "its checks take longer than the limit of {MAX_CHECK_TIME:?}"),
         }?;
         write!(out, ". Split it into smaller commands, and use the Write tool for long text.")
     }

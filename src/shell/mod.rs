@@ -35,7 +35,7 @@ use std::path::Path;
 pub use arg::{Arg, UNKNOWN, is_known, locate};
 pub use call::{Call, CallId, Host, Input, Mount, Output, Redirect, Script};
 pub use git::Git;
-pub use limits::Limit;
+pub use limits::{Limit, MAX_CHECK_TIME};
 pub use options::{Options, listed};
 
 /// Lists what `line` would run when started in `cwd`.

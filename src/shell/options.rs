@@ -99,6 +99,8 @@ impl<'a> Options<'a> {
         let part = |text: &str| Cow::Owned(arg.with_text(text));
         let (spelled, value) = arg.text.split_once('=').map_or((&*arg.text, None), |(a, b)| (a, Some(b)));
         let takes_value = listed(valued, spelled);
+        // In `cut -d=`, the sign is the value.
+        let value = value.map(|value| if value.is_empty() && spelled.len() == 2 { "=" } else { value });
         self.flags.push(Flag { name: spelled.trim_start_matches('-'), value: value.map(part) });
         if takes_value || spelled.starts_with("--") || spelled.len() == 2 {
             return takes_value && value.is_none();

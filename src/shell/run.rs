@@ -21,7 +21,7 @@ impl Walker {
             let is_function = walker.call_function(&name.text, args)?;
             let program = walker.calls[id].program.clone();
             let wraps =
-                is_function || walker.builtin(&program, args)? || walker.follow(id, &program, args)?;
+                is_function || walker.builtin(id, &program, args)? || walker.follow(id, &program, args)?;
             walker.calls[id].wraps = wraps;
             if !wraps && walker.calls[id].output == Output::Captured && !listed(SILENT, &program) {
                 walker.writers.push(id);

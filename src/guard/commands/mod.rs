@@ -1,1 +1,97 @@
-//! The shell rules.
+//! The shell rules: which of a command line's calls would destroy work or expose a secret.
+
+mod case;
+mod effects;
+mod filters;
+mod flow;
+mod form;
+mod loss;
+mod repository;
+mod rule;
+mod rules;
+mod search;
+mod sql;
+mod transfers;
+
+use crate::{guard::Verdict, policy::Level, secrets::Scope, shell::Script};
+use case::{Case, Line};
+pub use rule::{Family, Rule};
+pub use rules::FAMILIES;
+
+/// One rule's objection to a command line.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Finding {
+    pub id: &'static str,
+    pub family: &'static str,
+    /// After the settings. `Off` if they turn the rule off.
+    pub level: Level,
+    pub reason: String,
+}
+
+impl Finding {
+    pub fn verdict(&self) -> Verdict {
+        match self.level {
+            Level::Off => Verdict::Pass,
+            Level::Ask => Verdict::Ask(self.reason.clone()),
+            Level::Deny => Verdict::Deny(self.reason.clone()),
+        }
+    }
+}
+
+/// The strictest verdict. A question lists every reason, since one answer approves them all.
+pub fn judge(scope: &Scope, script: &Script) -> Verdict {
+    let findings = findings(scope, script);
+    let reasons =
+        |level| findings.iter().filter(move |found| found.level == level).map(|found| &*found.reason);
+    match (reasons(Level::Deny).next(), Vec::from_iter(reasons(Level::Ask))) {
+        (Some(reason), _) => Verdict::Deny(reason.to_owned()),
+        (None, questions) if questions.is_empty() => Verdict::Pass,
+        (None, questions) => Verdict::Ask(questions.join("\n")),
+    }
+}
+
+/// Each rule that matches, once, in the order of the calls.
+pub fn findings(scope: &Scope, script: &Script) -> Vec<Finding> {
+    let line = Line::new(scope, script);
+    let mut findings: Vec<Finding> = Vec::new();
+    for id in 0..script.calls.len() {
+        let case = Case::new(&line, id);
+        for family in FAMILIES {
+            for rule in family.rules {
+                if let Some(subject) = rule.subject(&case) {
+                    keep_strictest(&mut findings, finding(&case, family, rule, &subject));
+                }
+            }
+        }
+        if let Some(limit) = line.limit() {
+            findings.push(Finding {
+                id: "limit",
+                family: "limit",
+                level: Level::Deny,
+                reason: limit.to_string(),
+            });
+            break;
+        }
+    }
+    findings
+}
+
+/// Whether `[rules]` in the settings can use this name.
+pub fn is_rule_name(name: &str) -> bool {
+    FAMILIES.iter().any(|family| family.name == name || family.rules.iter().any(|rule| rule.id == name))
+}
+
+fn finding(case: &Case, family: &Family, rule: &Rule, subject: &str) -> Finding {
+    let level = case.policy().settings().rule(rule.id, family.name).unwrap_or(rule.level);
+    // A guess is never enough to refuse.
+    let level = if case.call.guessed { level.min(Level::Ask) } else { level };
+    Finding { id: rule.id, family: family.name, level, reason: rule.reason(subject) }
+}
+
+fn keep_strictest(findings: &mut Vec<Finding>, new: Finding) {
+    match findings.iter_mut().find(|found| found.id == new.id) {
+        Some(found) if new.level > found.level => *found = new,
+        Some(_) => {}
+        None => findings.push(new),
+    }
+}

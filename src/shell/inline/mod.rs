@@ -69,6 +69,10 @@ impl Walker {
             [Token::Name(name), rest @ ..] if matches!(rest.first(), Some(Token::Text(_))) => (*name, rest),
             _ => return Ok(()),
         };
+        // Lists have a `remove` too.
+        if name == "remove" && !code.tokens[..index].ends_with(&[Token::Name("os"), Token::Sign('.')]) {
+            return Ok(());
+        }
         let args = tokens::arguments(&rest[..rest.len().min(MAX_ARGUMENT_TOKENS)]);
         let texts = || args.iter().filter_map(Token::text);
         let is_method = listed("unlink read_text read_bytes write_text write_bytes", name);

@@ -1,0 +1,114 @@
+//! Follows each call's output through pipes, variables and files to where it ends up.
+
+use std::{collections::HashMap, path::PathBuf};
+
+use super::{case::Line, effects::Action, filters, form::fits, transfers};
+use crate::shell::{Arg, Call, CallId, Output};
+
+/// What becomes of a text that stays readable on its way.
+#[derive(Debug, Clone, Default)]
+pub struct Fate {
+    /// It reaches the command line's output.
+    pub shown: bool,
+    /// It leaves this machine.
+    pub sent: bool,
+    /// It lands in this file, which isn't protected.
+    pub saved: Option<PathBuf>,
+}
+
+impl Fate {
+    fn add(&mut self, other: &Self) {
+        self.shown |= other.shown;
+        self.sent |= other.sent;
+        self.saved = self.saved.take().or_else(|| other.saved.clone());
+    }
+}
+
+pub struct Flow {
+    /// For each call, what becomes of its stdout.
+    pub outputs: Vec<Fate>,
+    /// For each file that the command line reads, what becomes of its content.
+    pub files: HashMap<PathBuf, Fate>,
+}
+
+const SENT: Fate = Fate { shown: false, sent: true, saved: None };
+
+/// One pass from the last call to the first: whoever reads an output comes after its writer.
+pub fn trace(line: &Line) -> Flow {
+    let mut flow = Flow { outputs: vec![Fate::default(); line.calls.len()], files: HashMap::new() };
+    for (id, call) in line.calls.iter().enumerate().rev().filter(|(_, call)| !call.wraps) {
+        match &call.output {
+            Output::Terminal => flow.outputs[id].shown = true,
+            Output::File(file) => flow.outputs[id] = flow.saving(line, file.path.to_path_buf()),
+            Output::Captured | Output::Discarded => {}
+        }
+        flow.pass_back(line, id);
+    }
+    flow
+}
+
+impl Flow {
+    fn saving(&self, line: &Line, path: PathBuf) -> Fate {
+        let later = self.files.get(&path).cloned().unwrap_or_default();
+        Fate { saved: line.scope.policy.protection(&path).is_none().then_some(path), ..later }
+    }
+
+    /// Tells the call's inputs what it does with them.
+    fn pass_back(&mut self, line: &Line, id: CallId) {
+        let call = &line.calls[id];
+        let mut output = self.outputs[id].clone();
+        for effect in &line.effects[id] {
+            let path = call.path(&effect.file);
+            match effect.action {
+                Action::Overwrite | Action::Append if call.program == "tee" => {
+                    output.add(&self.written_by_tee(line, path))
+                }
+                Action::Print => self.files.entry(path).or_default().add(&output),
+                Action::Upload => self.files.entry(path).or_default().add(&SENT),
+                _ => {}
+            }
+        }
+        let filter = filters::read(call).filter(|filter| filter.shows_values);
+        if transfers::sends_stdin(call) {
+            self.reach(call.stdin(), &SENT);
+        } else if filter.as_ref().is_some_and(|filter| filter.reads_stdin) || prints_stdin(call) {
+            self.reach(call.stdin(), &output);
+        }
+        let substituted =
+            filter.iter().flat_map(|filter| &filter.files).filter(|file| file.text.starts_with("/dev/fd/"));
+        self.reach(substituted.map(|file| &**file), &output);
+        if fits("echo|printf|printenv", &call.program) {
+            self.reach(&call.args, &output);
+        }
+        // One value picked from a file, such as a password to log in with, is a use. The whole file is an upload.
+        let bodies = transfers::bodies(call);
+        let whole = bodies
+            .iter()
+            .flat_map(|body| &body.sources)
+            .filter(|&&id| fits("cat|base64|jq", &line.calls[id].program));
+        whole.for_each(|&id| self.outputs[id].sent = true);
+    }
+
+    fn written_by_tee(&self, line: &Line, path: PathBuf) -> Fate {
+        match path.to_str() {
+            Some("/dev/null") => Fate::default(),
+            Some("/dev/stderr" | "/dev/tty") => Fate { shown: true, ..Fate::default() },
+            _ => self.saving(line, path),
+        }
+    }
+
+    fn reach<'a>(&mut self, args: impl IntoIterator<Item = &'a Arg>, fate: &Fate) {
+        for &source in args.into_iter().flat_map(|arg| &arg.sources) {
+            self.outputs[source].add(fate);
+        }
+    }
+}
+
+/// A one-liner that prints, and is fed through a pipe, most likely prints what it gets.
+fn prints_stdin(call: &Call) -> bool {
+    fits("python*|node|ruby", &call.program)
+        && call.args.iter().any(|code| {
+            fits("*print(*|*console.log(*|*puts *", &code.text)
+                && !fits("*len(*|*keys(*|*.length*", &code.text)
+        })
+}

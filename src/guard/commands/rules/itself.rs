@@ -1,0 +1,79 @@
+//! The guard itself: removing it, or changing its configuration.
+
+use std::path::Path;
+
+use super::protected::copies;
+use crate::{
+    guard::commands::{
+        case::Case,
+        effects::Action,
+        rule::{Rule, Test},
+    },
+    policy::Level,
+};
+
+pub const RULES: &[Rule] = &[
+    Rule {
+        id: "guard-uninstall",
+        level: Level::Ask,
+        test: Test::Is(
+            "
+            cc-redact uninstall
+            cargo|brew uninstall|remove .. cc-redact
+            claude plugin|plugins disable|uninstall|remove cc-redact*",
+        ),
+        says: "{} would turn off the guard that keeps secrets from the model. To free one file, the user can add a `!` line to .redactcc.",
+        stops: "
+            ~/.local/bin/cc-redact uninstall --project
+            cargo uninstall cc-redact",
+        passes: "
+            cc-redact uninstall --help
+            cc-redact status
+            cc-redact env-sync check",
+    },
+    Rule {
+        id: "guard-config",
+        level: Level::Ask,
+        test: Test::Code(changed),
+        says: "This would change {}, which decides what cc-redact protects. Only the user should loosen that.",
+        stops: "
+            echo '!.env' >> .redactcc
+            printf '[rules]' | tee .redactcc.toml
+            sed -i /hooks/d ~/.claude/settings.json
+            cp README.md .redactcc
+            mv ~/.claude ~/.claude-old",
+        passes: "
+            cat .redactcc
+            cp .redactcc /tmp/patterns",
+    },
+];
+
+fn changed(case: &Case) -> Option<String> {
+    if case.effects().next().is_none() || !case.call.is_local() {
+        return None;
+    }
+    let policy = case.policy();
+    let is_ours = |path: &Path| policy.is_guard_config(path);
+    // Deleting the project or the home is another rule's matter.
+    let goes = |path: &Path| {
+        let holds_more = policy.places.project.starts_with(path) || policy.places.home.starts_with(path);
+        path.exists() && (is_ours(path) || (policy.holds_guard_config(path) && !holds_more))
+    };
+    let named = case.effects().find_map(|effect| match effect.action {
+        Action::Overwrite | Action::Append | Action::Edit => {
+            case.paths(&effect.file).into_iter().find(|path| is_ours(path))
+        }
+        Action::Chmod => case.paths(&effect.file).into_iter().find(|path| path.is_file() && is_ours(path)),
+        Action::Delete | Action::DeleteTree | Action::Mirror => {
+            case.paths(&effect.file).into_iter().find(|path| goes(path))
+        }
+        _ => None,
+    });
+    let copied = || {
+        let mut copies = copies(case).into_iter();
+        copies.find_map(|copy| {
+            is_ours(&copy.to).then_some(copy.to).or((copy.moves && goes(&copy.from)).then_some(copy.from))
+        })
+    };
+    named.or_else(copied).map(|path| case.name(&path))
+}

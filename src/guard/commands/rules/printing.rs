@@ -1,0 +1,266 @@
+//! Commands that print secrets which masking can't know, because no file here holds them.
+
+use crate::{
+    guard::commands::{
+        case::Case,
+        filters,
+        form::fits,
+        rule::{Rule, Test},
+    },
+    policy::Level,
+    shell::{Arg, Host},
+};
+
+const SAYS: &str = "{} would print a secret that masking doesn't know. Capture it, as in `NAME=$(...)`, pipe it to the program that needs it, or save it with `| {cc} set FILE KEY --stdin`.";
+
+pub const RULES: &[Rule] = &[
+    Rule {
+        id: "print-token",
+        level: Level::Deny,
+        test: Test::Shows(
+            "
+            gh auth token
+            gh|glab auth status -t|--show-token
+            gh|glab config get *token
+            gh auth git-credential get
+            git credential fill
+            git credential-* get
+            docker-credential-desktop|docker-credential-osxkeychain|docker-credential-pass|docker-credential-ecr-login get
+            npm token create
+            npm|pnpm|yarn config get *authToken|*_auth|*_password
+            heroku auth:token|authorizations:create|authorizations:info
+            fly|flyctl auth token
+            fly|flyctl tokens create
+            firebase login:ci
+            wrangler|doctl auth token
+            turso .. tokens|api-tokens create|mint
+            oc whoami -t|--show-token
+            argocd account generate-token
+            kubeadm token create|list
+            rclone config show|dump
+            gpg|gpg2 --export-secret-keys|--export-secret-subkeys !-o|--output
+            wg showconf
+            nmcli -s|--show-secrets",
+        ),
+        says: SAYS,
+        stops: r#"
+            gh auth token | head -1
+            t=$(gh auth token); echo "token: $t"
+            gh auth token > /tmp/t && cat /tmp/t
+            echo host=github.com | git credential fill"#,
+        passes: r#"
+            GH_TOKEN=$(gh auth token) npm test
+            gh auth token | cc-redact set .env GITHUB_TOKEN --stdin
+            gh auth token | wc -c
+            gh auth token > /dev/null && echo ok
+            t=$(gh auth token); echo "${#t} ${t:+set}"
+            curl -H "Authorization: Bearer $(gh auth token)" https://example.com"#,
+    },
+    Rule {
+        id: "print-cloud",
+        level: Level::Deny,
+        test: Test::Code(|case| unless_narrowed(case, CLOUD)),
+        says: SAYS,
+        stops: "
+            aws --profile prod secretsmanager get-secret-value --secret-id db | jq -r .SecretString
+            aws ssm get-parameter --name /db --with-decryption
+            gcloud secrets versions access latest --secret db
+            az keyvault secret show --name db --vault-name shop
+            heroku config -a shop",
+        passes: "
+            aws secretsmanager list-secrets
+            aws secretsmanager get-secret-value --secret-id db --query ARN
+            aws configure get region
+            az account get-access-token --query expiresOn
+            heroku config:get NODE_ENV
+            fly secrets list",
+    },
+    Rule {
+        id: "print-cluster",
+        level: Level::Deny,
+        test: Test::Code(|case| unless_narrowed(case, CLUSTER).or_else(|| remote_environment(case))),
+        says: SAYS,
+        stops: "
+            kubectl -n shop get secrets -ojson
+            kubectl get secret/db -o jsonpath='{.data.password}' | base64 -d
+            kubectl exec web -- env",
+        passes: "
+            kubectl get secrets -o name
+            kubectl describe secret db
+            kubectl get secret db -o jsonpath='{.metadata.name}'
+            kubectl get secret db -o yaml | kubectl apply -n other -f -
+            kubectl exec web -- printenv NODE_ENV
+            printenv",
+    },
+    Rule {
+        id: "print-vault",
+        level: Level::Deny,
+        test: Test::Shows(
+            "
+            vault|bao kv get
+            vault|bao read !sys/*|*/config|*/role/*|*/roles/*
+            vault|bao token create
+            vault|bao print token
+            vault|bao unwrap
+            vault|bao operator init
+            op read !-o|--out-file
+            op inject !-o|--out-file
+            op item get --reveal|--otp|--fields|--field
+            op item get --format=json
+            op document get !-o|--out-file
+            op signin --raw
+            bw get password|item|totp|notes
+            bw list items
+            bw export --raw
+            bw unlock
+            bws secret get|list
+            rbw get
+            lpass show|export
+            pass|gopass show|otp|cat|grep|generate !-c|--clip
+            pass|gopass */* !-c|--clip !ls|list|find|insert|edit|rm|mv|cp|git|init|generate|show
+            keepassxc-cli show -s|--show-protected|-a
+            doppler secrets $ !--only-names
+            doppler secrets get|substitute
+            doppler secrets download --no-file
+            doppler configure get token
+            doppler configs tokens create
+            infisical secrets $
+            infisical secrets get
+            infisical export !--output-file
+            chamber read|export|env
+            credstash get|getall
+            teller env|export
+            sops -d|--decrypt !-i|--in-place|--output
+            sops decrypt !-i|--in-place|--output
+            ansible-vault view
+            ansible-vault decrypt --output=-
+            dotenvx get
+            dotenvx decrypt --stdout
+            dotenvx keypair
+            rails|rake credentials:show|credentials:fetch|secrets:show|encrypted:show
+            dotnet user-secrets list
+            security find-generic-password|find-internet-password -w|-g
+            security dump-keychain -d
+            secret-tool lookup|search
+            keyring get
+            aws-vault export",
+        ),
+        says: SAYS,
+        stops: "
+            vault read -field=value secret/db
+            op read op://shop/db/password
+            pass shop/db
+            doppler secrets -p shop
+            sops -d secrets.enc.yaml | grep password
+            security find-generic-password -ws shop",
+        passes: "
+            vault kv metadata get secret/db
+            op item list
+            op run -- npm test
+            pass ls shop/db
+            doppler secrets set A=1
+            sops -d secrets.enc.yaml | yq keys
+            security find-generic-password -s shop",
+    },
+    Rule {
+        id: "print-state",
+        level: Level::Deny,
+        test: Test::Shows(
+            "
+            terraform|tofu|terragrunt output -json $
+            terraform|tofu|terragrunt output *password*|*secret*|*token*|*_key|*connection*|*database_url|*kubeconfig*
+            terraform|tofu|terragrunt state pull
+            pulumi --show-secrets
+            pulumi config get *password*|*secret*|*token*|*key
+            pulumi|esc env open
+            sst secret|secrets list|get",
+        ),
+        says: SAYS,
+        stops: "
+            terraform output -raw db_password
+            terraform state pull
+            pulumi stack output --show-secrets",
+        passes: "
+            terraform output
+            terraform output -raw bucket_name
+            terraform state pull > /tmp/backup.tfstate",
+    },
+];
+
+const CLOUD: &str = "
+    aws configure get *secret*|*token*
+    aws configure export-credentials
+    aws secretsmanager get-secret-value|batch-get-secret-value
+    aws ssm get-parameter* --with-decryption
+    aws sts get-session-token|get-federation-token|assume-role*
+    aws iam create-access-key|create-service-specific-credential
+    aws ecr|ecr-public|codeartifact get-login*|get-authorization-token
+    aws eks get-token
+    aws sso get-role-credentials
+    aws rds generate-db-auth-token
+    aws kms decrypt|generate-data-key
+    aws ec2 create-key-pair|get-password-data
+    aws apigateway get-api-key* --include-value|--include-values
+    gcloud .. auth .. print-*
+    gcloud .. secrets versions access !--out-file
+    gcloud .. api-keys get-key-string
+    gcloud config config-helper
+    az account get-access-token
+    az keyvault secret show
+    az .. keys|credential|credentials|appsettings|connection-string|admin-key list|show|renew|reset !ad
+    az .. show-connection-string|list-keys|list-connection-strings|list-publishing-*|generate-sas
+    az ad sp create-for-rbac
+    az ad .. credential reset
+    az acr login -t|--expose-token
+    azd env get-values
+    doctl databases connection
+    doctl kubernetes cluster kubeconfig show
+    doctl registry docker-config
+    heroku config $
+    heroku config:get *_url|*_uri|*key*|*secret*|*token*|*password*|*dsn
+    heroku pg:credentials:url|redis:credentials
+    railway variables|variable|vars $ !--set
+    railway variables|variable|vars list
+    netlify|ntl env:get
+    netlify|ntl env:list --plain|--json
+    supabase projects api-keys
+    firebase functions:secrets:access|functions:config:get|apphosting:secrets:access
+    glab variable get|export
+    neon|neonctl connection-string
+    pscale password create
+    stripe config --list";
+
+const CLUSTER: &str = "
+    kubectl|oc|k get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret|*,secrets -o|--output=yaml|json*|go-template*|template*|custom-columns*
+    kubectl|oc|k get secret|secrets|secret/*|secrets/* --template
+    kubectl|oc|k config view --raw|--flatten
+    kubectl|oc|k create token
+    kubectl|oc|k view-secret *
+    oc extract secret/* --to=-
+    argocd admin initial-password";
+
+/// These tools have their own way to pick fields, which may leave the secret out.
+fn unless_narrowed(case: &Case, forms: &str) -> Option<String> {
+    let command = case.is(forms)?;
+    let options = case.call.options("--query -o --output --template");
+    let template = options.value("-o --output").and_then(|format| Some(format.text.split_once('=')?.1));
+    let selector = options.value("--query --template").map(Arg::as_str).or(template);
+    // A Go template over `$key, $value` that prints only the first.
+    let lists_keys = |text: &str| text.contains("range $k") && text.matches("$v").count() <= 1;
+    let is_narrowed = selector.is_some_and(|text| filters::selects_no_value(text) || lists_keys(text));
+    let is_silent = options.value("-o --output").is_some_and(|format| format.text == "none");
+    (!is_narrowed && !is_silent && case.fate().shown).then_some(command)
+}
+
+/// Masking covers this machine's environment, but not another's.
+fn remote_environment(case: &Case) -> Option<String> {
+    const SECRET: &str = "*secret*|*token*|*pass*|*key*|*database*|*db*|*dsn*|*credential*";
+    let call = case.call;
+    if call.host != Host::Remote || case.is_inert || !fits("env|printenv", &call.program) {
+        return None;
+    }
+    let search = case.line.calls.get(case.id + 1).filter(|next| fits("grep|rg", &next.program));
+    let wanted = search.unwrap_or(call).options("").operands;
+    let is_secret = wanted.is_empty() || wanted.iter().any(|name| fits(SECRET, &name.text));
+    (is_secret && case.fate().shown).then(|| format!("`{}` on another machine", call.program))
+}
