@@ -8,6 +8,7 @@ use crate::guard::{self, Verdict};
 use crate::outgoing;
 use crate::policy::Policy;
 use crate::secrets::{self, Scope};
+use crate::shell;
 use crate::store::session::Session;
 use crate::store::views::Views;
 
@@ -44,7 +45,7 @@ fn route(policy: &Policy, origin: &Origin, event: &Event) -> Outcome {
         Event::EditAttempt { path, change } => {
             on_file(path, &|scope, path| guard::edit::judge_attempt(scope, path, change).into())
         }
-        Event::Command { .. } => Outcome::default(),
+        Event::Command { line } => before_command(policy, line),
         Event::Finished { path, command, output } => {
             after_call(policy, origin, path.as_deref(), command.as_deref(), output)
         }
@@ -55,7 +56,7 @@ fn route(policy: &Policy, origin: &Origin, event: &Event) -> Outcome {
         Event::SessionStart => {
             views().sweep();
             Session::new(places, origin.session.as_deref()).sweep();
-            walk(policy, origin)
+            walk(policy, origin).and(outgoing::tell_once(policy, origin, guard::commands::problems(policy)))
         }
         Event::TurnEnd => {
             views().sweep_turn();
@@ -66,6 +67,15 @@ fn route(policy: &Policy, origin: &Origin, event: &Event) -> Outcome {
             Outcome::default()
         }
     }
+}
+
+fn before_command(policy: &Policy, line: &str) -> Outcome {
+    let script = match shell::parse(line, &policy.places.cwd, &policy.places.home) {
+        Ok(script) => script,
+        Err(limit) => return Verdict::Deny(limit.to_string()).into(),
+    };
+    let scope = guard::commands::scope(policy, line, &script);
+    guard::commands::judge(&scope, &script).into()
 }
 
 fn after_call(

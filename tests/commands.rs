@@ -2,7 +2,7 @@
 
 mod support;
 
-use cc_redact::guard::commands::{FAMILIES, Rule, is_rule_name};
+use cc_redact::guard::commands::{FAMILIES, Rule};
 use serde_json::json;
 use support::{SECRET, Sandbox};
 
@@ -123,7 +123,25 @@ fn settings_change_a_rule_or_a_family() {
     let decisions =
         ["git reset --hard", "git push -f", "gh auth token"].map(|line| shop.bash(line).decision());
     assert_eq!(decisions, ["pass", "deny", "ask"]);
-    assert!(is_rule_name("git") && is_rule_name("git-push") && !is_rule_name("git-shove"));
+    assert_eq!(shop.event("SessionStart", json!({})).line().matches("[rules]").count(), 0);
+}
+
+#[test]
+fn a_mistyped_rule_is_reported() {
+    let sandbox = Sandbox::new(&[(".redactcc.toml", "[rules]\ngit-shove = \"off\"\n")]);
+    assert!(sandbox.event("SessionStart", json!({})).line().contains("`git-shove`"));
+    assert!(sandbox.run(&["explain", "--command", "ls"]).stderr.contains("`git-shove`"));
+}
+
+#[test]
+fn explain_gives_the_verdict_and_the_rule() {
+    let sandbox = Sandbox::new(&[(".redactcc.toml", "[rules]\ninfra = \"off\"\n")]);
+    let explain = |line| sandbox.run(&["explain", "--command", line]).stdout;
+    assert_eq!(explain("ls"), "pass\n  No rule matches it.\n");
+    assert!(explain("dropdb shop").starts_with("ask\n  database-drop (ask): `dropdb` would"));
+    assert!(explain("cdk destroy").starts_with("pass\n  infra-destroy (turned off"));
+    let json = sandbox.run(&["explain", "--json", "--command", "cat .env"]).json();
+    assert_eq!((&json["verdict"], &json["rules"][0]["family"]), (&json!("deny"), &json!("protected")));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! `cc-redact explain PATH`.
+//! `cc-redact explain PATH` and `explain --command LINE`.
 
 use std::path::Path;
 
@@ -7,15 +7,23 @@ use serde_json::json;
 
 use super::{Exit, policy_here, print};
 use crate::guard::advice;
+use crate::guard::commands::{self, Finding};
 use crate::message::printable;
-use crate::policy::{PATTERNS_FILE, Policy, Protection, Standing};
+use crate::policy::{Level, PATTERNS_FILE, Policy, Protection, Standing};
+use crate::shell;
 
-/// Say how a path is treated, and which pattern decides that
+/// Say how a path or a shell command is treated, and which pattern or rule decides that
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  cc-redact explain config/secrets.yaml")]
+#[command(
+    after_help = "Examples:\n  cc-redact explain config/secrets.yaml\n  cc-redact explain --command 'git reset --hard'"
+)]
 pub struct Args {
     /// A file, which needn't exist
-    path: String,
+    #[arg(required_unless_present = "command", conflicts_with = "command")]
+    path: Option<String>,
+    /// A shell command, which is judged and not run
+    #[arg(long, value_name = "LINE", allow_hyphen_values = true)]
+    command: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -32,7 +40,10 @@ struct Explanation {
 
 pub fn run(args: Args) -> Result<Exit> {
     let policy = policy_here()?;
-    let path = policy.places.absolute(&args.path);
+    if let Some(line) = &args.command {
+        return print(&explain_command(&policy, line, args.json)).map(|()| Exit::Success);
+    }
+    let path = policy.places.absolute(&args.path.unwrap_or_default());
     let Explanation { class, pattern, why, read, edit } = match policy.protection(&path) {
         Some(protection) => explain_protected(&policy, &path, protection),
         None => explain_open(&policy, &path),
@@ -43,6 +54,38 @@ pub fn run(args: Args) -> Result<Exit> {
         false => format!("{}: {class}\n  {why}\n  Read: {read}\n  Edit: {edit}", policy.places.display(&path)),
     };
     print(&(text + "\n")).map(|()| Exit::Success)
+}
+
+fn explain_command(policy: &Policy, line: &str, as_json: bool) -> String {
+    commands::problems(policy).iter().for_each(|problem| eprintln!("cc-redact: {problem}"));
+    let findings = match shell::parse(line, &policy.places.cwd, &policy.places.home) {
+        Ok(script) => commands::findings(&commands::scope(policy, line, &script), &script),
+        Err(limit) => vec![limit.into()],
+    };
+    let name = |level| match level {
+        Level::Off => "pass",
+        Level::Ask => "ask",
+        Level::Deny => "deny",
+    };
+    let verdict = name(findings.iter().map(|found| found.level).max().unwrap_or(Level::Off));
+    let why = |found: &Finding| found.reason.lines().next().unwrap_or_default().to_owned();
+    if as_json {
+        let rule = |found: &Finding| json!({"id": found.id, "family": found.family, "verdict": name(found.level), "why": why(found)});
+        return format!(
+            "{}\n",
+            json!({"verdict": verdict, "rules": Vec::from_iter(findings.iter().map(rule))})
+        );
+    }
+    let rule = |found: &Finding| {
+        let level = if found.level == Level::Off { "turned off in the settings" } else { name(found.level) };
+        format!("  {} ({level}): {}\n", found.id, why(found))
+    };
+    let rules = if findings.is_empty() {
+        "  No rule matches it.\n".into()
+    } else {
+        String::from_iter(findings.iter().map(rule))
+    };
+    format!("{verdict}\n{rules}")
 }
 
 fn explain_protected(policy: &Policy, path: &Path, protection: Protection) -> Explanation {

@@ -3,5 +3,6 @@
 #[path = "../client_support/mod.rs"]
 mod client_support;
 
+mod commands;
 mod reading;
 mod scripted_model;

@@ -13,7 +13,13 @@ mod search;
 mod sql;
 mod transfers;
 
-use crate::{guard::Verdict, policy::Level, secrets::Scope, shell::Script};
+use crate::{
+    guard::Verdict,
+    message::printable,
+    policy::{Level, Policy},
+    secrets::{self, Scope},
+    shell::{Git, Limit, Script},
+};
 use case::{Case, Line};
 pub use rule::{Family, Rule};
 pub use rules::FAMILIES;
@@ -28,13 +34,9 @@ pub struct Finding {
     pub reason: String,
 }
 
-impl Finding {
-    pub fn verdict(&self) -> Verdict {
-        match self.level {
-            Level::Off => Verdict::Pass,
-            Level::Ask => Verdict::Ask(self.reason.clone()),
-            Level::Deny => Verdict::Deny(self.reason.clone()),
-        }
+impl From<Limit> for Finding {
+    fn from(limit: Limit) -> Self {
+        Self { id: "limit", family: "limit", level: Level::Deny, reason: limit.to_string() }
     }
 }
 
@@ -64,20 +66,29 @@ pub fn findings(scope: &Scope, script: &Script) -> Vec<Finding> {
             }
         }
         if let Some(limit) = line.limit() {
-            findings.push(Finding {
-                id: "limit",
-                family: "limit",
-                level: Level::Deny,
-                reason: limit.to_string(),
-            });
+            findings.push(limit.into());
             break;
         }
     }
     findings
 }
 
-/// Whether `[rules]` in the settings can use this name.
-pub fn is_rule_name(name: &str) -> bool {
+/// The secrets to judge a command line by. A commit may be in another project, so its folders count too.
+pub fn scope<'a>(policy: &'a Policy, line: &str, script: &Script) -> Scope<'a> {
+    let commits = script.calls.iter().filter_map(Git::read).any(|git| git.subcommand == "commit");
+    Scope::new(policy, if commits { secrets::named_in_command(policy, line) } else { Vec::new() })
+}
+
+/// A line for the person about each name under `[rules]` that no rule or family has.
+pub fn problems(policy: &Policy) -> Vec<String> {
+    let settings = policy.settings();
+    let names = settings.user.rules.iter().chain(&settings.project.rules).map(|(name, _)| name);
+    let problem =
+        |name| format!("`{}` under [rules] is no rule's id or family, so it is skipped.", printable(name));
+    names.map(String::as_str).filter(|name| !is_rule_name(name)).map(problem).collect()
+}
+
+fn is_rule_name(name: &str) -> bool {
     FAMILIES.iter().any(|family| family.name == name || family.rules.iter().any(|rule| rule.id == name))
 }
 
