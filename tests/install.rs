@@ -159,7 +159,7 @@ fn replaces_the_npm_package_and_says_so() {
 fn a_file_that_the_client_could_not_read_is_left_alone() {
     let cases: [(&[u8], &str); 9] = [
         (b"{\n  \"env\": {\"TOKEN\": hunter2}\n}", "line 2, column 20"),
-        (b"{\n  // hunter2\n}", "line 2, column 3"),
+        (b"{\n  // hunter2\n}", "line 2, column 3. Claude Code takes no comments"),
         (b"{\"a\": \"hunter2\",}", "line 1"),
         (b"[\"hunter2\"]", "an object at line 1, column 1"),
         (b"{\n\"hooks\": \"hunter2\"}", "line 2, column 10"),

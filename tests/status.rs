@@ -143,9 +143,9 @@ fn shows_what_the_project_turns_off_unless_the_user_overrules_it() {
         (".redactcc", "!*\nkeys.json\n!.env.test\n"),
         (
             ".redactcc.toml",
-            "reveal = ['PORT']\n[rules]\ngit = 'off'\ndelete = 'off'\n[env-sync]\nenabled = false\n",
+            "reveal = ['PORT']\n[rules]\ngit = 'off'\nfiles = 'off'\n[env-sync]\nenabled = false\n",
         ),
-        ("~/.config/cc-redact/config.toml", "[rules]\ndelete = 'deny'\n"),
+        ("~/.config/cc-redact/config.toml", "[rules]\nfiles = 'deny'\n"),
     ]);
     let expected = json!([
         {"file": ".redactcc", "items": ["!* (all built-in patterns)", "!.env.test"]},
@@ -153,6 +153,10 @@ fn shows_what_the_project_turns_off_unless_the_user_overrules_it() {
     ]);
     assert_eq!(status(&sandbox)["turned_off"], expected);
     assert!(sandbox.run(&["status"]).stdout.contains("Turned off  by .redactcc.toml: rule git, env-sync"));
+    assert_eq!(warnings(&sandbox), json!([]));
+
+    sandbox.write(".redactcc.toml", "[rules]\ngti = 'deny'\n");
+    assert!(sandbox.run(&["status"]).stdout.contains("! `gti` under [rules]"));
 }
 
 #[test]

@@ -14,8 +14,8 @@ use crate::policy::Places;
 
 const WITHOUT_THE_MOD: &str = "\
 A project can't carry the mod. Without it, secrets can still reach the model in the output
-of a command that fails, in `!` commands and in imports of CLAUDE.md. To close those routes,
-each member of the team also runs: cc-redact install
+of a command that fails, in other files named with @ or imported by CLAUDE.md, in `!` commands
+and in pasted text. To close those routes, each member of the team also runs: cc-redact install
 ";
 
 /// Register the guard with Claude Code

@@ -23,9 +23,16 @@ impl<'a> Document<'a> {
     /// Takes strict JSON only: the client ignores a whole file for one comment or trailing comma.
     pub fn parse(text: &'a str) -> Result<Self> {
         let invalid = |line: usize, column: usize| anyhow!("invalid JSON at line {line}, column {column}");
-        serde_json::from_str::<IgnoredAny>(text).map_err(|error| invalid(error.line(), error.column()))?;
-        let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default())
-            .map_err(|error| invalid(error.line_display(), error.column_display()))?;
+        let loose = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default());
+        if let Err(error) = serde_json::from_str::<IgnoredAny>(text) {
+            let hint = if loose.is_ok() {
+                ". Claude Code takes no comments, loose commas or loose quotes"
+            } else {
+                ""
+            };
+            bail!("{}{hint}", invalid(error.line(), error.column()));
+        }
+        let parsed = loose.map_err(|error| invalid(error.line_display(), error.column_display()))?;
         let document = Self { text, root: parsed.value.ok_or_else(|| invalid(1, 1))? };
         document.check_shape()?;
         Ok(document)

@@ -13,6 +13,7 @@ use self::setup::Setup;
 pub(super) use self::setup::setup_warnings;
 use super::{Exit, print};
 use crate::claude;
+use crate::guard::commands;
 use crate::message::printable;
 use crate::policy::walk::survey;
 use crate::policy::{Level, PATTERNS_FILE, Policy, SETTINGS_FILE};
@@ -82,7 +83,8 @@ impl Status {
         warnings.extend(exposure::warnings(&scope, &files));
         let limits = scope.known().shortfalls.iter().map(|line| Warning::new("limit", line, Vec::new(), ""));
         warnings.extend(limits);
-        warnings.extend(policy.problems().iter().map(|line| Warning::new("config", line, Vec::new(), "")));
+        let problems = [policy.problems(), commands::problems(policy)].concat();
+        warnings.extend(problems.iter().map(|line| Warning::new("config", line, Vec::new(), "")));
         Ok(Self {
             setup,
             project: printable(&places.project.to_string_lossy()),
