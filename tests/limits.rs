@@ -169,7 +169,7 @@ fn the_walk_stops_at_its_limit() {
     let sandbox = Sandbox::new(&[("a/.env", ""), ("b/.env", ""), ("c/.env", "")]);
     let policy = Policy::load(cc_redact::claude::locate(Some(&sandbox.project)).unwrap());
     let found = |most| walk::survey_within(&policy, &sandbox.project, usize::MAX, most);
-    assert_eq!((found(4).protected.len(), found(4).complete), (2, false));
+    assert_eq!((found(5).protected.len(), found(5).complete), (2, false));
     assert_eq!((found(6).protected.len(), found(6).complete), (3, true));
 }
 

@@ -42,7 +42,7 @@ fn hook_calls(project: &Project, binary: &str) {
     medians(project, &[Job::new(&[binary], &project.session_start())], 1);
     for (name, event) in project.calls() {
         let mut jobs = vec![Job::new(&[&cat], &event), Job::new(&[binary], &event)];
-        jobs.extend(peer.iter().map(|peer| Job::new(&[peer, "hook"], &event)));
+        jobs.extend(peer.iter().map(|peer| Job::new(&[peer, "scrub"], &event)));
         let times = medians(project, &jobs, CALL_RUNS);
         let peer = times.get(2).map_or("not installed".to_owned(), |time| format!("{:.2}x", time / times[0]));
         println!("| {name} | {:.2} ms | {:.2}x | {peer} |", times[0] * 1000.0, times[1] / times[0]);

@@ -56,7 +56,11 @@ pub(super) fn spell(mut request: Value, event: Event, outcome: Outcome) -> Answe
     if !lines.is_empty() {
         answer.insert("systemMessage".to_owned(), lines.join("\n").into());
     }
-    if answer.is_empty() { Answer::Silence } else { Answer::Json(Value::from(answer).to_string()) }
+    if answer.is_empty() {
+        Answer::Silence
+    } else {
+        Answer::Json(serde_json::to_string(&answer).expect("a map of JSON values is JSON"))
+    }
 }
 
 /// The client takes a new output only in the shape of the old one.

@@ -84,7 +84,7 @@ const SSH_SETTINGS: [&str; 7] =
 
 const WATCHED_NAMES: [&str; 5] = [".npmrc", ".envrc", ".mcp.json", "*.tfvars", "*.tfvars.json"];
 
-pub(super) const SHELL_PROFILES: [&str; 8] = [
+const SHELL_PROFILES: [&str; 8] = [
     ".bashrc",
     ".bash_profile",
     ".bash_login",
@@ -109,11 +109,14 @@ pub fn home_files() -> impl Iterator<Item = &'static str> {
     TOOL_FILES.iter().map(|(file, _)| *file).chain(dot_files).chain(SHELL_PROFILES)
 }
 
+/// The walk tries each pattern on each name, so the first byte that differs settles it.
 fn fits(pattern: &str, name: &str) -> bool {
+    let name = name.as_bytes();
     match pattern.as_bytes() {
-        [b'*', ending @ ..] => name.as_bytes().ends_with(ending),
-        [start @ .., b'*'] => name.as_bytes().starts_with(start),
-        _ => pattern == name,
+        [b'*', ending @ ..] => name.last() == ending.last() && name.ends_with(ending),
+        [first, ..] if name.first() != Some(first) => false,
+        [start @ .., b'*'] => name.starts_with(start),
+        whole => whole == name,
     }
 }
 
@@ -152,8 +155,10 @@ pub(super) fn is_repeated_by(line: &str) -> bool {
         || name == "*.env.*"
 }
 
-pub(super) fn is_watched_name(name: &str) -> bool {
+pub(super) fn is_watched(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
     WATCHED_NAMES.iter().any(|pattern| fits(pattern, name))
+        || SHELL_PROFILES.iter().any(|profile| ends_in(path, profile))
 }
 
 /// The format of a file whose name doesn't tell it.

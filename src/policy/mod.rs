@@ -113,7 +113,7 @@ impl Policy {
                 format: format_of(path),
             })
         };
-        if folded.contains("cc-redact/backups/") && self.is_backup(path) {
+        if folded.contains("/backups/") && self.is_backup(path) {
             return protected("a backup that `set` made", None);
         }
         let patterns = self.patterns();
@@ -187,7 +187,7 @@ impl Policy {
 
     /// The same by this very name, with no symlink followed.
     pub fn is_watched_name(&self, path: &Path) -> bool {
-        let Places { client, home, .. } = &self.places;
+        let client = &self.places.client;
         let settings = self.settings();
         let is_listed = |patterns: &[Pattern], inside: Option<&Path>| {
             inside.is_some_and(|inside| {
@@ -195,12 +195,8 @@ impl Policy {
             })
         };
         let is_configured = !(settings.user.watch.is_empty() && settings.project.watch.is_empty());
-        builtin::is_watched_name(&paths::file_name(path).to_lowercase())
+        builtin::is_watched(&paths::folded(path))
             || client.settings.iter().chain(&client.watched).any(|file| file.as_os_str() == path.as_os_str())
-            || (!path.starts_with(&self.places.project) || self.places.project == *home)
-                && path
-                    .strip_prefix(home)
-                    .is_ok_and(|inside| builtin::SHELL_PROFILES.iter().any(|name| inside == Path::new(name)))
             || is_configured
                 && (is_listed(&settings.project.watch, self.relative(path))
                     || is_listed(&settings.user.watch, self.relative(path))
@@ -218,7 +214,10 @@ impl Policy {
         let is = |file: &Path| file == path || paths::resolve(file) == path;
         if folded.ends_with("/.npmrc") && is(&home.join(".npmrc")) {
             Some("~/.npmrc")
-        } else if path.file_name() == client.credentials.file_name() && is(&client.credentials) {
+        } else if folded.ends_with(".json")
+            && path.file_name() == client.credentials.file_name()
+            && is(&client.credentials)
+        {
             Some("the client's login")
         } else {
             builtin::pattern_for(folded)

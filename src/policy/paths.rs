@@ -58,5 +58,6 @@ pub fn is_prose(path: &Path) -> bool {
 
 /// The form in which patterns see a path: lower case, with forward slashes.
 pub fn folded(path: &Path) -> String {
-    path.to_string_lossy().to_lowercase().replace('\\', "/")
+    let lower = path.to_str().map_or_else(|| path.to_string_lossy().to_lowercase(), str::to_lowercase);
+    if lower.contains('\\') { lower.replace('\\', "/") } else { lower }
 }

@@ -1,10 +1,10 @@
 //! Finds the protected and watched files below a folder, git-ignored ones too.
 
+use std::collections::VecDeque;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
-
-use super::{Policy, Standing};
+use super::{Pattern, Policy, Standing};
 
 /// The walk stops after this many files and folders.
 pub const MOST_ENTRIES: usize = 500_000;
@@ -59,25 +59,41 @@ pub fn survey(policy: &Policy, folder: &Path) -> Survey {
     survey_within(policy, folder, usize::MAX, MOST_ENTRIES)
 }
 
-/// Goes `depth` levels down, and looks at `most` entries at most.
+/// Goes `depth` levels down and looks at `most` entries at most, level by level: what a limit cuts
+/// off is the deepest.
 pub fn survey_within(policy: &Policy, folder: &Path, depth: usize, most: usize) -> Survey {
-    let mut survey = Survey::default();
-    let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter();
-    let mut entries = walk.filter_entry(|entry| !is_skipped(policy, entry)).flatten();
-    for entry in entries.by_ref().take(most).filter(|entry| !entry.file_type().is_dir()) {
-        survey.add(policy, entry);
+    let mut survey = Survey { complete: true, ..Survey::default() };
+    let (mut folders, mut seen) = (VecDeque::from([(folder.to_owned(), 1)]), 0);
+    while survey.complete
+        && let Some((folder, level)) = folders.pop_front()
+    {
+        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+            seen += 1;
+            if seen > most {
+                survey.complete = false;
+                break;
+            }
+            match entry.file_type() {
+                Ok(kind) if !kind.is_dir() => survey.add(policy, entry.path(), kind.is_symlink()),
+                Ok(_)
+                    if level < depth
+                        && !is_skipped(policy, &folder, &entry.file_name().to_string_lossy()) =>
+                {
+                    folders.push_back((entry.path(), level + 1));
+                }
+                _ => {}
+            }
+        }
     }
-    survey.complete = entries.next().is_none();
-    [&mut survey.protected, &mut survey.watched, &mut survey.templates]
-        .into_iter()
-        .for_each(|list| list.sort());
+    // Each call reads them in this order, and the nearest file should name a shared secret.
+    for list in [&mut survey.protected, &mut survey.watched, &mut survey.templates] {
+        list.sort_by_cached_key(|path| (path.components().count(), path.clone()));
+    }
     survey
 }
 
 impl Survey {
-    fn add(&mut self, policy: &Policy, entry: DirEntry) {
-        let is_link = entry.path_is_symlink();
-        let path = entry.into_path();
+    fn add(&mut self, policy: &Policy, path: PathBuf, is_link: bool) {
         match policy.standing(&path) {
             Standing::Protected(_) => self.protected.push(path),
             _ if is_link && policy.protection(&path).is_some() => self.protected.push(path),
@@ -88,15 +104,9 @@ impl Survey {
     }
 }
 
-fn is_skipped(policy: &Policy, entry: &DirEntry) -> bool {
-    let is_among = |names: &[&str]| entry.file_name().to_str().is_some_and(|name| names.contains(&name));
+fn is_skipped(policy: &Policy, parent: &Path, name: &str) -> bool {
     // `build/` may be where someone keeps a file that they listed by its path.
-    let is_listed = || {
-        let folder = format!("{}/", entry.file_name().to_string_lossy());
-        policy.patterns().lines.iter().any(|pattern| !pattern.takes_out && pattern.text.contains(&folder))
-    };
-    entry.file_type().is_dir()
-        && (is_among(&SKIPPED)
-            || is_among(&SKIPPED_IN_HOME) && entry.path().parent() == Some(&policy.places.home))
-        && !is_listed()
+    let is_listed = |pattern: &Pattern| !pattern.takes_out && pattern.text.contains(&format!("{name}/"));
+    (SKIPPED.contains(&name) || (SKIPPED_IN_HOME.contains(&name) && parent == policy.places.home))
+        && !policy.patterns().lines.iter().any(is_listed)
 }

@@ -29,7 +29,8 @@ struct Shape(&'static str, &'static str, Body, RangeInclusive<usize>);
 
 const LONG: usize = 4096;
 
-/// Where two shapes fit, the longer prefix comes first.
+/// Where two shapes fit, the first counts. A search looks for a prefix's last two bytes, so those
+/// should be rare: none ends as a date does.
 const SHAPES: &[Shape] = &[
     Shape("github-token", "ghp_", Body::Alphanumeric, 30..=255),
     Shape("github-token", "gho_", Body::Alphanumeric, 30..=255),
@@ -59,7 +60,7 @@ const SHAPES: &[Shape] = &[
     Shape("slack-token", "xoxc-", Body::Base64Url, 24..=255),
     Shape("slack-token", "xapp-", Body::Base64Url, 24..=255),
     Shape("anthropic-key", "sk-ant-", Body::Base64Url, 32..=255),
-    Shape("openrouter-key", "sk-or-v1-", Body::Hex, 64..=64),
+    Shape("openrouter-key", "sk-or-", Body::Base64Url, 67..=67),
     Shape("openai-key", "sk-proj-", Body::Base64Url, 32..=255),
     Shape("openai-key", "sk-svcacct-", Body::Base64Url, 32..=255),
     Shape("openai-key", "sk-admin-", Body::Base64Url, 32..=255),
@@ -93,11 +94,11 @@ const SHAPES: &[Shape] = &[
     Shape("postman-key", "PMAK-", Body::Base64Url, 59..=59),
     Shape("atlassian-token", "ATATT3", Body::Base64Url, 100..=255),
     Shape("tailscale-key", "tskey-", Body::Base64Url, 32..=128),
-    Shape("age-key", "AGE-SECRET-KEY-1", Body::Capitals, 58..=58),
+    Shape("age-key", "AGE-SECRET-KEY-", Body::Capitals, 59..=59),
 ];
 
-const fn pair(first: u8, second: u8) -> usize {
-    u16::from_le_bytes([first, second]) as usize
+const fn pair(bytes: [u8; 2]) -> usize {
+    u16::from_le_bytes(bytes) as usize
 }
 
 /// Which two bytes end a prefix. Built by the compiler, so it costs nothing at start-up.
@@ -106,7 +107,7 @@ static ENDS_A_PREFIX: [bool; 1 << 16] = {
     let mut index = 0;
     while index < SHAPES.len() {
         let prefix = SHAPES[index].1.as_bytes();
-        table[pair(prefix[prefix.len() - 2], prefix[prefix.len() - 1])] = true;
+        table[pair([prefix[prefix.len() - 2], prefix[prefix.len() - 1]])] = true;
         index += 1;
     }
     table
@@ -128,8 +129,8 @@ pub fn find_tokens(text: &[u8]) -> Vec<Token> {
     let mut start = 0;
     // The last bytes can hold no prefix, as a body must follow it.
     while let Some(block) = text[start..].first_chunk::<{ STEP + 1 }>() {
-        let ends_a_prefix = |at: usize| ENDS_A_PREFIX[pair(block[at], block[at + 1])];
-        if (0..STEP).fold(false, |any, at| any | ends_a_prefix(at)) {
+        let ends_a_prefix = |at: usize| ENDS_A_PREFIX[pair(block[at..at + 2].try_into().unwrap_or_default())];
+        if (0..STEP).map(|at| u8::from(ends_a_prefix(at))).sum::<u8>() > 0 {
             for body in (0..STEP).filter(|&at| ends_a_prefix(at)).map(|at| start + at + 2) {
                 if tokens.last().is_none_or(|last| last.span.end < body) {
                     tokens.extend(token_with_body_at(text, body));

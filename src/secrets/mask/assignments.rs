@@ -117,6 +117,8 @@ fn label_before(text: &[u8], separator: usize) -> Range<usize> {
     let end = back(back(separator, WIDEST_GAP, &|byte| byte == b' ' || byte == b'\t'), 3, &|byte| {
         b"\"']\\".contains(&byte)
     });
+    // In `map[KEY] =` the name is a variable's.
+    let end = if text[end..].starts_with(b"]") { end + 1 } else { end };
     let start = back(end, LONGEST_LABEL, &is_name_byte);
     // The dashes of an option or a diff, and the end of a colour code.
     let colour = if text[..start].ends_with(b"\x1b[") {

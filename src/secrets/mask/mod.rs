@@ -85,7 +85,7 @@ impl Masker {
         }
         let mut masked = Vec::with_capacity(text.len() + 64);
         pieces(text.as_bytes(), 0..text.len(), &hits).for_each(|piece| masked.extend_from_slice(piece));
-        Some((String::from_utf8_lossy(&masked).into_owned(), hits))
+        Some((String::from_utf8(masked).expect("hits start and end between letters"), hits))
     }
 }
 

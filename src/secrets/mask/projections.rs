@@ -20,6 +20,14 @@ impl Projection {
         }
     }
 
+    /// What lies within `reach` of each place where two pieces meet. The rest is as in the source.
+    pub fn around_joints(&self, reach: usize) -> impl Iterator<Item = Range<usize>> {
+        let near = self.pieces.chunk_by(move |(left, _), (right, _)| right - left < reach);
+        near.map(move |joints| {
+            joints[0].0.saturating_sub(reach)..self.text.len().min(joints[joints.len() - 1].0 + reach)
+        })
+    }
+
     /// Where a span came from: one range for each line of the source.
     pub fn sources(&self, source: &[u8], span: Range<usize>) -> Vec<Range<usize>> {
         let first = self.pieces.partition_point(|(start, _)| *start <= span.start) - 1;

@@ -91,9 +91,9 @@ impl Spelled {
                 hits.push(Hit { span, name: &secret.name, is_known: true });
             }
         };
-        self.search(text, &mut add);
+        self.search(text, std::iter::once(0..text.len()), &mut add);
         for projection in projections::of(text) {
-            self.search(&projection.text, &mut |span, spelling| {
+            self.search(&projection.text, projection.around_joints(FRAGMENT), &mut |span, spelling| {
                 let lines = projection.sources(text, span);
                 // Two lines of prose can spell a chosen password between them by chance.
                 let is_chance = spelling.is_verbatim
@@ -105,7 +105,12 @@ impl Spelled {
         }
     }
 
-    fn search(&self, text: &[u8], found: &mut dyn FnMut(Range<usize>, &Spelling)) {
+    fn search(
+        &self,
+        text: &[u8],
+        ranges: impl Iterator<Item = Range<usize>>,
+        found: &mut dyn FnMut(Range<usize>, &Spelling),
+    ) {
         let mut verify = |at: usize, position: usize| {
             let spelling =
                 &self.spellings[self.spellings.partition_point(|spelling| spelling.span.end <= position)];
@@ -113,8 +118,13 @@ impl Spelled {
             found(span.clone(), spelling);
             span.end
         };
-        self.long.probe(text, &mut verify);
-        self.short.probe(text, &mut verify);
+        let mut matched_to = 0;
+        for range in ranges {
+            if range.end > matched_to {
+                let long = self.long.probe(text, range.clone(), &mut verify);
+                matched_to = long.max(self.short.probe(text, range, &mut verify));
+            }
+        }
     }
 
     /// The run that the text around `at` shares with the arena around `position`, if it is enough.
