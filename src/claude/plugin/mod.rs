@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::json;
 
+use super::version;
 use crate::store::files;
 
 const SOURCES: [&str; 7] = [
@@ -102,7 +103,8 @@ fn contents(program: &Path) -> Result<[(&'static str, String); 3]> {
 /// The sources as one file: older clients refuse a mod that passes `$` across an import, and an
 /// upgrade replaces one file at one stroke.
 fn module(program: &str) -> String {
-    let mut module = format!("const PROGRAM = {};\n", json!(program));
+    let mut module =
+        format!("const PROGRAM = {};\nconst NEEDED_CLIENT = {};\n", json!(program), json!(version::NEEDED));
     for source in SOURCES {
         module.push('\n');
         module.extend(source.split_inclusive('\n').filter(|line| !line.starts_with("import ")));

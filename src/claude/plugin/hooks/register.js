@@ -8,9 +8,7 @@ import { registerEnvSet, startEnvSet } from "./env-set.js";
 import { registerEnvSync, startEnvSync } from "./env-sync.js";
 import { registerFiles } from "./files.js";
 import { registerMasking } from "./masking.js";
-
-/** Older clients may load the mod and yet not show it a mention before the file is read. */
-const SEES_MENTIONS_FROM = "2.1.358";
+import { NEEDED_CLIENT } from "./program.js";
 
 /** @param {On} on */
 export function register(on) {
@@ -22,8 +20,9 @@ export function register(on) {
 
   on("session.start", async ($, e, next) => {
     // Tells the command hooks that they can leave mentions to the mod.
+    // An older client may load the mod and yet not show it a mention before the file is read.
     const { version } = await $.session.version();
-    await $.env.set("CC_REDACT_MOD", isAtLeast(version, SEES_MENTIONS_FROM) ? "1" : undefined);
+    await $.env.set("CC_REDACT_MOD", isAtLeast(version, NEEDED_CLIENT) ? "1" : undefined);
     await Promise.all([startEnvSet($), startEnvSync($)]);
     return next(e);
   });
