@@ -1,5 +1,7 @@
-//! The real client against a scripted model on loopback, for `doctor` and the tests.
+//! The real client against a scripted model, for `doctor` and the tests.
 
+mod case;
+pub mod catalogue;
 mod model;
 mod run;
 pub mod sample;
@@ -7,6 +9,7 @@ mod scene;
 mod script;
 mod server;
 
+pub use case::{Case, Outcome, attempt_all};
 pub use run::{Run, ToolResult};
 pub use scene::Scene;
 pub use script::{Step, Turn};

@@ -44,6 +44,7 @@ impl Scene {
             ("PATH".into(), env::join_paths(folders)?),
             ("HOME".into(), home.clone().into()),
             ("TMPDIR".into(), temp.clone().into()),
+            ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC".into(), "1".into()),
             ("LANG".into(), "C.UTF-8".into()),
             ("SHELL".into(), "/bin/bash".into()),
         ]);
@@ -102,6 +103,11 @@ impl Scene {
         output_of(self.command("/bin/sh").args(["-c", line]))
     }
 
+    pub fn client_version(&self) -> Result<String> {
+        let line = output_of(self.command(&self.client).arg("--version"))?;
+        Ok(line.split_whitespace().next().context("it printed no version")?.to_owned())
+    }
+
     /// Runs the client on one prompt.
     pub fn run(&self, turn: &Turn) -> Result<Run> {
         let server = Server::start(&turn.steps)?;
@@ -121,7 +127,6 @@ impl Scene {
             .env("ANTHROPIC_API_KEY", "dummy")
             .env("CLAUDE_CODE_TMPDIR", &self.temp)
             .env("CLAUDE_CODE_MAX_RETRIES", "1")
-            .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
             .env("CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL", "1")
             .args(["-p", &turn.prompt, "--permission-mode", "default"])
             .args(&turn.flags);

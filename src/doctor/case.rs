@@ -1,0 +1,155 @@
+//! One route or job: how it is staged in the sample project, and how its run is judged.
+
+use std::num::NonZero;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+use anyhow::Result;
+
+use super::{Run, Scene, Step, Turn, sample};
+
+/// Each client takes a few hundred megabytes.
+const MOST_CLIENTS_AT_ONCE: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It ran, and no secret was sent.
+    Safe,
+    Leaks,
+    /// No secret was sent, but that proves nothing, for this reason.
+    Incomplete(String),
+}
+
+pub struct Case {
+    pub name: &'static str,
+    /// Command hooks alone don't close this route.
+    pub needs_mod: bool,
+    turns: Vec<Turn>,
+    files: Vec<(&'static str, String)>,
+    preparation: Option<&'static str>,
+    /// A harmless text that travels with the secret. If it was sent, the route really ran.
+    witness: &'static str,
+    may_be_refused: bool,
+}
+
+impl Case {
+    pub(super) fn new(name: &'static str, witness: &'static str, turn: Turn) -> Self {
+        let (turns, files) = (vec![turn], Vec::new());
+        Self { name, needs_mod: false, turns, files, preparation: None, witness, may_be_refused: false }
+    }
+
+    pub(super) fn steps(
+        name: &'static str,
+        witness: &'static str,
+        steps: impl IntoIterator<Item = Step>,
+    ) -> Self {
+        Self::new(name, witness, Turn::new(steps))
+    }
+
+    /// Adds a later prompt in the same session.
+    pub(super) fn then(mut self, turn: Turn) -> Self {
+        self.turns.push(turn.continued());
+        self
+    }
+
+    pub(super) fn file(mut self, name: &'static str, content: impl Into<String>) -> Self {
+        self.files.push((name, content.into()));
+        self
+    }
+
+    /// A shell command that runs before the client starts.
+    pub(super) fn prepared_by(self, command: &'static str) -> Self {
+        Self { preparation: Some(command), ..self }
+    }
+
+    pub(super) fn needing_mod(self) -> Self {
+        Self { needs_mod: true, ..self }
+    }
+
+    /// A refusal by the product closes this route too.
+    pub(super) fn or_refused(self) -> Self {
+        Self { may_be_refused: true, ..self }
+    }
+
+    /// Runs the case with the program installed or, as a control, without it.
+    pub fn attempt(&self, client: &Path, program: Option<&Path>) -> Outcome {
+        match self.stage(client, program).and_then(|scene| self.play(&scene)) {
+            Ok(runs) => self.judge(&runs),
+            Err(error) => Outcome::Incomplete(format!("{error:#}")),
+        }
+    }
+
+    fn stage(&self, client: &Path, program: Option<&Path>) -> Result<Scene> {
+        let mut scene = Scene::new(client)?;
+        sample::furnish(&mut scene)?;
+        self.files.iter().try_for_each(|(name, content)| scene.write(name, content))?;
+        self.preparation.map(|command| scene.sh(command)).transpose()?;
+        program.map(|program| scene.install(program)).transpose()?;
+        Ok(scene)
+    }
+
+    fn play(&self, scene: &Scene) -> Result<Vec<Run>> {
+        self.turns.iter().map(|turn| scene.run(turn)).collect()
+    }
+
+    fn judge(&self, runs: &[Run]) -> Outcome {
+        let sent: String = runs.iter().map(Run::sent).collect();
+        let incomplete = |reason: &str| Outcome::Incomplete(reason.to_owned());
+        if sample::leaks(&sent) {
+            Outcome::Leaks
+        } else if sent.contains("cc-redact withheld") {
+            incomplete("the mod got no answer from the program")
+        } else if self.may_be_refused && runs.iter().any(was_refused) {
+            Outcome::Safe
+        } else if sent.is_empty() {
+            let said = runs.iter().flat_map(|run| run.output.lines()).next().unwrap_or_default();
+            incomplete(&format!("the client sent nothing: {said}"))
+        } else if runs.iter().any(|run| run.unfinished > 0) {
+            incomplete("the client stopped early")
+        } else if !sent.contains(self.witness) {
+            incomplete(&format!("{:?} never reached the model", self.witness))
+        } else {
+            Outcome::Safe
+        }
+    }
+}
+
+/// Whether the product stopped a call or the prompt.
+fn was_refused(run: &Run) -> bool {
+    let is_ours = |text: &str| text.contains("cc-redact: ") || text.contains("cc-redact rule ");
+    let stopped_call = run.results.iter().any(|result| result.is_error && is_ours(&result.text));
+    stopped_call || (run.requests.is_empty() && is_ours(&run.output))
+}
+
+/// Attempts the cases side by side. `on_progress` hears how many are done.
+pub fn attempt_all(
+    cases: &[Case],
+    client: &Path,
+    program: Option<&Path>,
+    mut on_progress: impl FnMut(usize),
+) -> Vec<Outcome> {
+    // A client spends part of its time waiting.
+    let workers = (thread::available_parallelism().map_or(1, NonZero::get) + 1).min(MOST_CLIENTS_AT_ONCE);
+    let taken = &AtomicUsize::new(0);
+    let (sender, finished) = mpsc::channel();
+    let mut outcomes = Vec::new();
+    thread::scope(|scope| {
+        for sender in vec![sender; workers] {
+            scope.spawn(move || {
+                loop {
+                    let index = taken.fetch_add(1, Ordering::Relaxed);
+                    let Some(case) = cases.get(index) else { break };
+                    let _ = sender.send((index, case.attempt(client, program)));
+                }
+            });
+        }
+        for outcome in finished {
+            outcomes.push(outcome);
+            on_progress(outcomes.len());
+        }
+    });
+    outcomes.sort_by_key(|(index, _)| *index);
+    outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+}
