@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod completions;
+mod doctor;
 mod explain;
 mod hook;
 mod install;
@@ -50,6 +51,7 @@ enum Command {
     View(view::Args),
     Mask(mask::Args),
     Explain(explain::Args),
+    Doctor(doctor::Args),
     Install(install::Args),
     Uninstall(uninstall::Args),
     Status(status::Args),
@@ -71,6 +73,7 @@ pub fn run(arguments: Vec<OsString>) -> Result<Exit> {
         Some(Command::Uninstall(args)) => uninstall::run(args),
         Some(Command::Status(args)) => status::run(args),
         Some(Command::Completions(args)) => completions::run(args),
+        Some(Command::Doctor(args)) => doctor::run(args),
         None => Ok(Cli::command().print_long_help().map(|()| Exit::Success)?),
     }
 }

@@ -3,6 +3,12 @@
 #[path = "../client_support/mod.rs"]
 mod client_support;
 
+mod broken_program;
 mod commands;
+mod doctor;
+mod limits;
+mod masking;
 mod reading;
+mod routes;
 mod scripted_model;
+mod slash_commands;
