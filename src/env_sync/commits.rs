@@ -1,0 +1,101 @@
+//! Finds the missing variables in the lines that commits added.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+
+use super::measure::{Tree, drop_repeats};
+use super::repository::{Changed, Repository};
+use crate::git::GitError;
+use crate::store::files;
+use crate::store::findings::Finding;
+
+#[derive(Default)]
+pub struct Added {
+    pub findings: Vec<Finding>,
+    /// For each commit, the old name and the new of the files that it renamed.
+    renames: Vec<HashMap<PathBuf, PathBuf>>,
+}
+
+impl Added {
+    /// The commits are given oldest first.
+    pub fn by(
+        commits: &[String],
+        head: &str,
+        repository: &Repository,
+        tree: &mut Tree,
+    ) -> Result<Self, GitError> {
+        let mut added = Self::default();
+        for commit in commits {
+            let changes = repository.changed_by(commit)?;
+            let renamed = |change: &Changed| Some((change.renamed_from.clone()?, change.file.clone()));
+            let renames = changes.iter().filter_map(renamed).collect();
+            follow(&renames, &mut added.findings);
+            added.renames.push(renames);
+            added.findings.extend(missing_in(commit, &changes, repository, tree)?);
+        }
+        drop_repeats(&mut added.findings);
+        if commits != [head] {
+            // A later part of the command may have moved a read, or taken it out again.
+            tree.remeasure(&mut added.findings);
+        }
+        Ok(added)
+    }
+
+    /// Moves earlier findings along with their files.
+    pub fn follow_renames(&self, findings: &mut [Finding]) {
+        self.renames.iter().for_each(|renames| follow(renames, findings));
+    }
+}
+
+fn follow(renames: &HashMap<PathBuf, PathBuf>, findings: &mut [Finding]) {
+    for finding in findings {
+        if let Some(new_name) = renames.get(&finding.file) {
+            finding.file.clone_from(new_name);
+        }
+    }
+}
+
+fn missing_in(
+    commit: &str,
+    changes: &[Changed],
+    repository: &Repository,
+    tree: &mut Tree,
+) -> Result<Vec<Finding>, GitError> {
+    let differing = repository.differing_from(commit)?;
+    let mut all = Vec::new();
+    for change in changes.iter().filter(|change| !change.earlier_blobs.contains(&change.blob)) {
+        let Some(language) = tree.language_of(&change.file) else { continue };
+        // Reading from the disk saves a process for each file.
+        let bytes = match differing.contains(&change.file) {
+            true => repository.blob(&change.blob)?,
+            false => files::read(&repository.root.join(&change.file)).unwrap_or_default(),
+        };
+        let text = files::decode(&bytes);
+        let mut missing = tree.missing_in(&change.file, &text, language);
+        for blob in &change.earlier_blobs {
+            if !missing.is_empty() {
+                let added = added_lines(&files::decode(&repository.blob(blob)?), &text);
+                missing.retain(|finding| added.contains(&finding.line));
+            }
+        }
+        all.extend(missing);
+    }
+    Ok(all)
+}
+
+/// The numbers of the lines that `old` doesn't have. A line that only moved, or got another ending, isn't new.
+fn added_lines(old: &str, new: &str) -> HashSet<usize> {
+    let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
+    // Of two equal lines, the one in the unchanged start or end is the old one.
+    let start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+    let end =
+        old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
+    let mut unmatched: HashMap<&str, isize> = HashMap::new();
+    old[start..old.len() - end].iter().for_each(|line| *unmatched.entry(line).or_default() += 1);
+    let is_added = |index: &usize| {
+        let left = unmatched.entry(new[*index]).or_default();
+        *left -= 1;
+        *left < 0
+    };
+    (start..new.len() - end).filter(is_added).map(|index| index + 1).collect()
+}

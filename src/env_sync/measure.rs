@@ -1,0 +1,144 @@
+//! Measures a working tree: which reads its templates lack, and which findings still hold.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::names;
+use super::source::{self, Language, Read};
+use super::templates::{Listing, Templates};
+use crate::policy::Policy;
+use crate::store::files;
+use crate::store::findings::Finding;
+
+/// The way in which a finding closed.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Closing {
+    Listed(PathBuf),
+    NoLongerRead(PathBuf),
+    Gone(PathBuf),
+    NoTemplate,
+    Ignored,
+}
+
+/// The lines on which a file reads each name.
+type Lines = HashMap<String, Vec<usize>>;
+
+/// Paths are from the root.
+pub struct Tree<'a> {
+    policy: &'a Policy,
+    root: &'a Path,
+    templates: Templates<'a>,
+    sources: HashMap<PathBuf, io::Result<Lines>>,
+    /// The files that were needed and couldn't be read.
+    pub unreadable: BTreeSet<PathBuf>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(policy: &'a Policy, root: &'a Path) -> Self {
+        Self {
+            policy,
+            root,
+            templates: Templates::new(root),
+            sources: HashMap::new(),
+            unreadable: BTreeSet::new(),
+        }
+    }
+
+    /// The language of a file that is worth scanning: a source with a template above it.
+    pub fn language_of(&mut self, file: &Path) -> Option<&'static Language> {
+        Language::of(file).filter(|_| self.templates.cover(file))
+    }
+
+    /// Every read in a file's text that no template lists.
+    pub fn missing_in(&mut self, file: &Path, text: &str, language: &Language) -> Vec<Finding> {
+        let mut missing = Vec::new();
+        for Read { name, line } in source::reads(text, language) {
+            match self.templates.listing(&name, file) {
+                _ if names::is_ignored(self.policy.settings(), &name) => {}
+                Listing::Missing(template) => {
+                    missing.push(Finding { name, file: file.to_owned(), line, template })
+                }
+                Listing::Unreadable(template) => drop(self.unreadable.insert(template)),
+                Listing::Listed(_) | Listing::NoTemplate => {}
+            }
+        }
+        // What looks like a name in a protected file may be a part of a value.
+        if !missing.is_empty() && self.policy.protection(&self.root.join(file)).is_some() {
+            missing.clear();
+        }
+        missing
+    }
+
+    /// The same for the file as it is on disk.
+    pub fn missing_on_disk(&mut self, file: &Path) -> Vec<Finding> {
+        let path = self.root.join(file);
+        let Some(language) = self.language_of(file) else { return Vec::new() };
+        // Git also tracks links, submodules and files that have been deleted.
+        if !path.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
+            return Vec::new();
+        }
+        let text = files::read_text(&path);
+        self.unreadable.extend(text.is_err().then(|| file.to_owned()));
+        self.missing_in(file, &text.unwrap_or_default(), language)
+    }
+
+    /// Brings the findings up to date, and returns the variables of which none is left.
+    pub fn remeasure(&mut self, findings: &mut Vec<Finding>) -> Vec<(String, Closing)> {
+        let mut closed = Vec::new();
+        findings.retain_mut(|finding| {
+            let closing = self.closing(finding);
+            closed.extend(closing.clone().map(|closing| (finding.name.clone(), closing)));
+            closing.is_none()
+        });
+        let mut accounted: HashSet<String> = findings.iter().map(|finding| finding.name.clone()).collect();
+        closed.retain(|(name, _)| accounted.insert(name.clone()));
+        closed
+    }
+
+    fn closing(&mut self, finding: &mut Finding) -> Option<Closing> {
+        let listing = self.templates.listing(&finding.name, &finding.file);
+        if let Listing::Listed(template) = listing {
+            return Some(Closing::Listed(template));
+        }
+        match self.lines_in(&finding.file) {
+            Ok(lines) => match lines.get(&finding.name) {
+                Some(lines) => finding.line = *lines.iter().min_by_key(|line| line.abs_diff(finding.line))?,
+                None => return Some(Closing::NoLongerRead(finding.file.clone())),
+            },
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                return Some(Closing::Gone(finding.file.clone()));
+            }
+            Err(_) => {}
+        }
+        match listing {
+            Listing::NoTemplate => return Some(Closing::NoTemplate),
+            Listing::Missing(template) => finding.template = template,
+            Listing::Listed(_) | Listing::Unreadable(_) => {}
+        }
+        names::is_ignored(self.policy.settings(), &finding.name).then_some(Closing::Ignored)
+    }
+
+    fn lines_in(&mut self, file: &Path) -> &io::Result<Lines> {
+        self.sources.entry(file.to_owned()).or_insert_with(|| {
+            let text = files::read_text(&self.root.join(file))?;
+            let mut lines = Lines::new();
+            for read in Language::of(file).into_iter().flat_map(|language| source::reads(&text, language)) {
+                lines.entry(read.name).or_default().push(read.line);
+            }
+            Ok(lines)
+        })
+    }
+}
+
+/// Keeps a variable's first finding in each file.
+pub fn drop_repeats(findings: &mut Vec<Finding>) {
+    let mut seen = HashSet::new();
+    findings.retain(|finding| seen.insert((finding.name.clone(), finding.file.clone())));
+}
+
+/// The first finding of each variable.
+pub fn by_variable(findings: &[Finding]) -> Vec<&Finding> {
+    let mut seen = HashSet::new();
+    findings.iter().filter(|finding| seen.insert(&finding.name)).collect()
+}

@@ -1,0 +1,159 @@
+//! Finds the environment variables that a source text reads.
+
+mod destructuring;
+mod languages;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use memchr::memmem;
+
+use languages::Form;
+pub use languages::Language;
+use syntax::Code;
+
+use super::names;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Read {
+    pub name: String,
+    /// Counted from 1.
+    pub line: usize,
+}
+
+/// In the order of the text. A binary file has none.
+pub fn reads(text: &str, language: &Language) -> Vec<Read> {
+    let forms: Vec<_> = language.reads().filter(|(words, _)| text.contains(words)).collect();
+    // Git takes the same sign, in the same stretch, for a binary file.
+    if forms.is_empty() || text.bytes().take(8000).any(|byte| byte == 0) {
+        return Vec::new();
+    }
+    let code = Code::of(text, &language.syntax);
+    let mut spans: Vec<_> =
+        forms.into_iter().flat_map(|(words, form)| names_in(&code, words, form)).collect();
+    spans.retain(|span| names::is_variable(&code.bytes[span.clone()]));
+    spans.sort_by_key(|span| span.start);
+    spans.dedup();
+    let (mut line, mut counted) = (1, 0);
+    let read = |span: Range<usize>| {
+        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..span.start]).count();
+        counted = span.start;
+        Read { name: text[span].to_owned(), line }
+    };
+    spans.into_iter().map(read).collect()
+}
+
+fn names_in(code: &Code, words: &str, form: Form) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    // No destructuring reaches back past another, which keeps the search linear.
+    let mut floor = 0;
+    for start in memmem::find_iter(&code.bytes, words) {
+        let end = start + words.len();
+        let is_in_word = code.bytes.get(end).is_some_and(|&byte| is_word_byte(byte));
+        if code.is_quoted[start] || is_in_word || !starts_read(&code.bytes[..start], form) {
+            continue;
+        }
+        let mut cursor = Cursor { code, at: end };
+        if form == Form::Object && !cursor.sees_any(&[".", "?.", "!.", "[", "!["]) {
+            found.extend(destructuring::keys(code, floor..start));
+            floor = end;
+        } else {
+            found.extend(cursor.name(form));
+        }
+    }
+    found
+}
+
+fn starts_read(before: &[u8], form: Form) -> bool {
+    let ends_with = |text: &[u8], marks: &[&str]| marks.iter().any(|mark| text.ends_with(mark.as_bytes()));
+    let is_method = match form {
+        Form::BareCall => ends_with(before, &["."]),
+        Form::PhpCall => ends_with(before, &["->", "::"]),
+        _ => false,
+    };
+    let is_removal = ["delete ", "del ", "unset("].iter().any(|word| {
+        before
+            .strip_suffix(word.as_bytes())
+            .is_some_and(|rest| !rest.last().is_some_and(|&last| is_word_byte(last)))
+    });
+    !before.last().is_some_and(|&last| is_word_byte(last)) && !is_method && !is_removal
+}
+
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$') || !byte.is_ascii()
+}
+
+/// Reads tokens, and skips the white space before each.
+struct Cursor<'a> {
+    code: &'a Code,
+    at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    fn name(&mut self, form: Form) -> Option<Range<usize>> {
+        let name = match form {
+            Form::Call | Form::BareCall | Form::PhpCall => return self.argument(form),
+            Form::Object => {
+                self.take("!");
+                let has_dot = self.take("?.") || self.take(".");
+                self.index().or_else(|| self.word().filter(|_| has_dot))?
+            }
+            Form::Index => self.index()?,
+            Form::ServerIndex => {
+                self.index().filter(|name| !names::is_request_value(&self.code.bytes[name.clone()]))?
+            }
+        };
+        let is_assigned = self.sees_any(&["="]) && !self.sees_any(&["==", "=>", "=~"]);
+        (!is_assigned).then_some(name)
+    }
+
+    fn index(&mut self) -> Option<Range<usize>> {
+        self.take("[").then(|| self.string())?.filter(|_| self.take("]"))
+    }
+
+    /// The first argument, unless it is only a part of the name, as in `"APP_" + name`.
+    fn argument(&mut self, form: Form) -> Option<Range<usize>> {
+        if !self.take("(") {
+            // Ruby and Groovy need no brackets.
+            let is_spaced = form == Form::Call && self.code.bytes[self.at - 1] == b' ';
+            return self.string().filter(|_| is_spaced);
+        }
+        if self.take("key") && !(self.take("=") || self.take(":")) {
+            return None;
+        }
+        self.string().filter(|_| self.sees_any(&[",", ")"]))
+    }
+
+    /// What a string holds, if that is one word.
+    fn string(&mut self) -> Option<Range<usize>> {
+        let quote = ["\"", "'", "`"].into_iter().find(|quote| self.take(quote))?;
+        let start = self.at;
+        let word = self.word().filter(|word| word.start == start)?;
+        (self.take(quote) && self.at == word.end + 1).then_some(word)
+    }
+
+    fn word(&mut self) -> Option<Range<usize>> {
+        let length = self.rest().iter().take_while(|&&byte| is_word_byte(byte)).count();
+        self.at += length;
+        (length > 0).then(|| self.at - length..self.at)
+    }
+
+    fn take(&mut self, token: &str) -> bool {
+        let is_next = self.sees_any(&[token]);
+        self.at += if is_next { token.len() } else { 0 };
+        is_next
+    }
+
+    fn sees_any(&mut self, tokens: &[&str]) -> bool {
+        let rest = self.rest();
+        tokens.iter().any(|token| rest.starts_with(token.as_bytes()))
+    }
+
+    fn rest(&mut self) -> &'a [u8] {
+        let rest = self.code.bytes[self.at..].trim_ascii_start();
+        self.at = self.code.bytes.len() - rest.len();
+        rest
+    }
+}

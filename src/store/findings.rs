@@ -1,0 +1,122 @@
+//! env-sync's open findings: one JSON file for each repository that has any.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{files, name_for, path_text};
+use crate::policy::Places;
+
+const VERSION: u32 = 1;
+
+/// A variable that a file reads and no template lists. Paths are from the repository's root.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    pub name: String,
+    #[serde(with = "path_text")]
+    pub file: PathBuf,
+    pub line: usize,
+    /// The template that should list it.
+    #[serde(with = "path_text")]
+    pub template: PathBuf,
+}
+
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ledger {
+    version: u32,
+    #[serde(with = "path_text")]
+    pub root: PathBuf,
+    /// The projects from which commits were made here, each by the hash of its path.
+    projects: Vec<String>,
+    pub findings: Vec<Finding>,
+    pub owes_reminder: bool,
+}
+
+impl Ledger {
+    /// A damaged file counts as an empty one.
+    pub fn of(places: &Places, root: &Path) -> Self {
+        read(&location(places, root)).unwrap_or_else(|| Self {
+            version: VERSION,
+            root: root.to_owned(),
+            ..Self::default()
+        })
+    }
+
+    /// Those of the repositories that the client works in, or has committed to from this project.
+    pub fn all_here(places: &Places) -> Vec<Self> {
+        let project = key(&places.project);
+        let entries = fs::read_dir(folder(places)).into_iter().flatten().flatten();
+        let stored = entries
+            .map(|entry| entry.path())
+            .filter(|path| path.extension().is_some_and(|end| end == "json"));
+        let mut ledgers: Vec<Self> = stored.filter_map(|path| read(&path)).collect();
+        ledgers.retain(|ledger| {
+            ledger.projects.contains(&project) || ledger.holds(&places.project) || ledger.holds(&places.cwd)
+        });
+        ledgers.sort_by(|one, other| one.root.cmp(&other.root));
+        ledgers
+    }
+
+    /// Changes the stored ledger, one process at a time. `change` runs even if nothing can be stored.
+    pub fn update<T>(
+        places: &Places,
+        root: &Path,
+        change: impl FnOnce(&mut Self) -> T,
+    ) -> (T, io::Result<()>) {
+        let lock = lock(places);
+        let stored = Self::of(places, root);
+        let mut ledger = stored.clone();
+        let result = change(&mut ledger);
+        (result, if ledger == stored { Ok(()) } else { lock.and_then(|_held| ledger.save(places)) })
+    }
+
+    pub fn link_to_project(&mut self, places: &Places) {
+        let project = key(&places.project);
+        if !self.projects.contains(&project) {
+            self.projects.push(project);
+        }
+    }
+
+    /// Whether a folder is in this repository, and not in another one inside it.
+    pub fn holds(&self, folder: &Path) -> bool {
+        folder.starts_with(&self.root)
+            && !folder
+                .ancestors()
+                .take_while(|above| *above != self.root)
+                .any(|above| above.join(".git").exists())
+    }
+
+    fn save(&self, places: &Places) -> io::Result<()> {
+        let path = location(places, &self.root);
+        if !self.findings.is_empty() {
+            return files::write_atomic(&path, &serde_json::to_vec(self)?, 0o600);
+        }
+        fs::remove_file(path)
+            .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    }
+}
+
+fn read(path: &Path) -> Option<Ledger> {
+    serde_json::from_slice(&files::read(path).ok()?).ok().filter(|ledger: &Ledger| ledger.version == VERSION)
+}
+
+fn lock(places: &Places) -> io::Result<File> {
+    files::create_private_dir(&folder(places))?;
+    let file = File::create(folder(places).join("lock"))?;
+    file.lock().map(|()| file)
+}
+
+fn key(path: &Path) -> String {
+    name_for(path.as_os_str().as_bytes())
+}
+
+fn folder(places: &Places) -> PathBuf {
+    places.state_dir().join("env-sync/findings")
+}
+
+fn location(places: &Places, root: &Path) -> PathBuf {
+    folder(places).join(key(root) + ".json")
+}
