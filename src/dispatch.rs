@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
+use crate::env_sync;
 use crate::event::{Event, Origin, Outcome};
 use crate::guard::{self, Verdict};
 use crate::outgoing;
@@ -28,6 +29,7 @@ fn route(policy: &Policy, origin: &Origin, event: &Event) -> Outcome {
         judge(&Scope::new(policy, vec![path.clone()]), &path)
     };
     let views = || Views::new(places, origin.session.as_deref());
+    let sync = || env_sync::Hooks::new(policy, origin);
     match event {
         Event::Read { path, lines } => {
             on_file(path, &|scope, path| guard::read::judge(scope, origin, path, lines))
@@ -45,13 +47,16 @@ fn route(policy: &Policy, origin: &Origin, event: &Event) -> Outcome {
         Event::EditAttempt { path, change } => {
             on_file(path, &|scope, path| guard::edit::judge_attempt(scope, path, change).into())
         }
-        Event::Command { line } => before_command(policy, line),
+        Event::Command { line } => before_command(policy, origin, line),
         Event::Finished { path, command, output } => {
-            after_call(policy, origin, path.as_deref(), command.as_deref(), output)
+            let synced = command.as_ref().map(|line| sync().after_command(line)).unwrap_or_default();
+            after_call(policy, origin, path.as_deref(), command.as_deref(), output).and(synced)
         }
         Event::Outgoing { texts } => outgoing::mask(&Scope::new(policy, Vec::new()), origin, texts),
         Event::Prompt { mentions } => {
-            walk(policy, origin).and(outgoing::guard_prompt(policy, origin, mentions))
+            let outcome = walk(policy, origin).and(outgoing::guard_prompt(policy, origin, mentions));
+            // A refused prompt would take the reminder with it.
+            if outcome.verdict == Verdict::Pass { outcome.and(sync().prompt()) } else { outcome }
         }
         Event::SessionStart => {
             views().sweep();
@@ -60,7 +65,7 @@ fn route(policy: &Policy, origin: &Origin, event: &Event) -> Outcome {
         }
         Event::TurnEnd => {
             views().sweep_turn();
-            Outcome::default()
+            sync().turn_end()
         }
         Event::SessionEnd => {
             views().sweep_session();
@@ -69,13 +74,14 @@ fn route(policy: &Policy, origin: &Origin, event: &Event) -> Outcome {
     }
 }
 
-fn before_command(policy: &Policy, line: &str) -> Outcome {
+fn before_command(policy: &Policy, origin: &Origin, line: &str) -> Outcome {
     let script = match shell::parse(line, &policy.places.cwd, &policy.places.home) {
         Ok(script) => script,
         Err(limit) => return Verdict::Deny(limit.to_string()).into(),
     };
     let scope = guard::commands::scope(policy, line, &script);
-    guard::commands::judge(&scope, &script).into()
+    Outcome::from(guard::commands::judge(&scope, &script))
+        .and(env_sync::Hooks::new(policy, origin).before_command(line, &script))
 }
 
 fn after_call(

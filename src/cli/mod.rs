@@ -2,6 +2,7 @@
 
 mod completions;
 mod doctor;
+mod env_sync;
 mod explain;
 mod hook;
 mod install;
@@ -52,6 +53,7 @@ enum Command {
     Mask(mask::Args),
     Explain(explain::Args),
     Doctor(doctor::Args),
+    EnvSync(env_sync::Args),
     Install(install::Args),
     Uninstall(uninstall::Args),
     Status(status::Args),
@@ -69,6 +71,7 @@ pub fn run(arguments: Vec<OsString>) -> Result<Exit> {
         Some(Command::View(args)) => view::run(args),
         Some(Command::Mask(args)) => mask::run(args),
         Some(Command::Explain(args)) => explain::run(args),
+        Some(Command::EnvSync(args)) => env_sync::run(args),
         Some(Command::Install(args)) => install::run(args),
         Some(Command::Uninstall(args)) => uninstall::run(args),
         Some(Command::Status(args)) => status::run(args),

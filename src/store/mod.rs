@@ -1,7 +1,10 @@
 //! All that we read from and write to the disk: temp views, state, backups and safe writes.
 
 pub mod files;
+pub mod findings;
+pub mod heads;
 pub mod index;
+mod path_text;
 pub mod session;
 pub mod views;
 
