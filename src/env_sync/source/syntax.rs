@@ -102,7 +102,8 @@ impl Lexer<'_> {
             if self.text[at + 1..].starts_with(b"\r\n") { 3 } else { 2 }
         } else if let Some((open, close)) = hole {
             self.stack.push(Inside::Hole(close));
-            open.len()
+            // In PHP's `{$name}`, the dollar is already code.
+            open.trim_end_matches('$').len()
         } else if self.has(at, quote.marks.1) {
             self.stack.pop();
             quote.marks.1.len()
