@@ -78,6 +78,8 @@ pub struct Origin {
     pub sees_all_text: bool,
     /// Whether the person has the env-sync pane open.
     pub has_pane: bool,
+    /// Whether the command runs on after its call has ended.
+    pub in_background: bool,
 }
 
 #[derive(Default)]

@@ -23,6 +23,10 @@ pub fn origin(request: &Value) -> Origin {
         call: text(request, "tool_use_id"),
         sees_all_text: is_set("CC_REDACT_MOD"),
         has_pane: is_set("CC_REDACT_PANE"),
+        // The client also moves a command there when its time is up.
+        in_background: request["tool_input"]["run_in_background"] == true
+            || request["tool_response"].get("backgroundTaskId").is_some()
+            || request["tool_name"] == "Monitor",
     }
 }
 

@@ -54,7 +54,7 @@ impl<'a> Hooks<'a> {
         let call = self.call_name(line);
         let mut starts = self.heads().take(call);
         starts.retain(|start| !self.scan(start));
-        if !starts.is_empty() && has_background_job(line) {
+        if !starts.is_empty() && (self.origin.in_background || has_background_job(line)) {
             self.mind(self.heads().save_for_later(call, starts));
         }
         self.outcome

@@ -42,3 +42,16 @@ fn the_gate_stops_a_push_and_opens_after_the_fix() {
     assert!(run.results[1].text.contains(ENTRY) && !run.sent().contains("env-sync: closed"));
     assert_eq!(scene.sh("git -C ~/remote log --format=%s main").unwrap(), "Change\n");
 }
+
+#[test]
+fn a_commit_in_the_background_reaches_the_model_with_the_next_prompt() {
+    let Some(scene) = scene() else { return };
+    let line = format!("until [ -e ~/go ]; do sleep 0.05; done; {COMMIT}; touch ~/done");
+    let started = Step::call("Bash", serde_json::json!({"command": line, "run_in_background": true}));
+    let awaited = Step::bash("touch ~/go; until [ -e ~/done ]; do sleep 0.05; done");
+    scene.run(&Turn::new([started, awaited])).unwrap();
+
+    let next = scene.run(&Turn::saying("Go on").continued()).unwrap();
+
+    assert!(next.last_sent().contains(ENTRY), "{}", next.output);
+}

@@ -289,16 +289,20 @@ fn repeated_events_and_overlapping_calls_give_one_note() {
 
 #[test]
 fn a_commit_in_the_background_is_found_later() {
-    let sandbox = project();
-    sandbox.write("src/pay.ts", PAY);
-    let call = call(&format!("({COMMIT}) &"));
-    sandbox.event("PreToolUse", call.clone());
-    assert!(sandbox.event("PostToolUse", call).is_silent() && turn_end(&sandbox).is_silent());
-    sandbox.sh(COMMIT);
+    let (mut asked, mut moved) = (call(COMMIT), call(COMMIT));
+    asked["tool_input"]["run_in_background"] = true.into();
+    moved["tool_response"] = json!({"stdout": "", "backgroundTaskId": "task"});
+    for call in [asked, moved, call(&format!("({COMMIT}) &"))] {
+        let sandbox = project();
+        sandbox.write("src/pay.ts", PAY);
+        sandbox.event("PreToolUse", call.clone());
+        assert!(sandbox.event("PostToolUse", call).is_silent() && turn_end(&sandbox).is_silent());
+        sandbox.sh(COMMIT);
 
-    let ended = turn_end(&sandbox);
-    assert!(ended.line().ends_with(ENTRY) && ended.note().is_empty(), "{ended:?}");
-    assert_eq!(entries(&prompt(&sandbox)), ENTRY);
+        let ended = turn_end(&sandbox);
+        assert!(ended.line().ends_with(ENTRY) && ended.note().is_empty(), "{ended:?}");
+        assert_eq!(entries(&prompt(&sandbox)), ENTRY);
+    }
 }
 
 #[test]
