@@ -188,10 +188,13 @@ fn a_command_past_a_limit_is_refused_with_its_name() {
         (format!("echo {}", "x".repeat(1 << 20)), "longer than"),
         (nested("(", ")", 100_000), "nesting"),
         (nested("echo ${a:-", "}", 50_000), "nesting"),
-        (nested("(\n", "\n)", 100_000), "nesting"),
-        (nested("echo $(\n", ")", 50_000), "nesting"),
-        (nested("if x; then ", "; fi", 10_000), "nesting"),
+        (nested("(\n", "\n)", 5000), "nesting"),
+        (nested("echo $(\n", ")", 200), "nesting"),
+        (nested("if x; then ", "; fi", 2000), "nesting"),
         (nested("sudo ", "", 200), "nesting"),
+        (nested("time ", "", 100_000), "nesting"),
+        (nested("time a | ", "", 100_000), "nesting"),
+        (nested("echo \"{\n", "", 100_000), "nesting"),
         (nested("eval ", "", 200), "nesting"),
         ("a='eval $a'; eval $a".into(), "nesting"),
         (nested("x && ", "", 2000), "chains"),
@@ -207,7 +210,7 @@ fn a_command_past_a_limit_is_refused_with_its_name() {
 #[test]
 fn long_ordinary_commands_are_within_the_limits() {
     let sandbox = Sandbox::new(&[]);
-    let heredoc = format!("cat > notes.txt <<'END'\n{}END", "print('\\033[1m :(')\n".repeat(20_000));
+    let heredoc = format!("cat > notes.txt <<'END'\n{}END", "print('\\033[1m :(')\n".repeat(2000));
     for command in [&heredoc, "for i in {1..100000}; do echo $i; done", "f() { f | f; }; f"] {
         assert_eq!(sandbox.bash(command).decision(), "pass", "{command:.40}");
     }

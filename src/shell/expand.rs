@@ -157,6 +157,10 @@ impl Walker {
                 *out += &self.home();
                 rest
             }
+            Some(("", rest)) if rest.starts_with(char::is_alphabetic) => {
+                *out += if rest.split('/').next() == Some("root") { "/" } else { "/home/" };
+                rest
+            }
             _ => raw,
         }
     }

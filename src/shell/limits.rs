@@ -1,6 +1,14 @@
 //! The bounds on reading a command line.
 
-use std::{fmt, time::Duration};
+use std::{
+    fmt,
+    sync::mpsc,
+    thread,
+    time::{Duration, Instant},
+};
+
+use shuck_ast::File;
+use shuck_parser::{ShellDialect, ShellProfile, parser::Parser};
 
 pub const MAX_LENGTH: usize = 1 << 20;
 pub const MAX_NESTING: usize = 128;
@@ -10,8 +18,13 @@ pub const MAX_STEPS: usize = 20_000;
 pub const MAX_EXPANSION: usize = 16 << 20;
 /// Names compared with one part of a glob.
 pub const MAX_MATCHES: usize = 100_000;
+pub const MAX_READING_TIME: Duration = Duration::from_secs(3);
 /// For looking at the disk and asking git about the calls of one command line.
 pub const MAX_CHECK_TIME: Duration = Duration::from_secs(5);
+
+/// From this length on, the parser runs against the clock on a thread of its own.
+const LONG_TEXT: usize = 8 << 10;
+const PARSER_STACK: usize = 8 << 20;
 
 /// The limit that a command line is past. Its text names the limit and says what to do instead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,6 +35,7 @@ pub enum Limit {
     Steps,
     Expansion,
     Glob,
+    Reading,
     Time,
 }
 
@@ -39,6 +53,7 @@ impl fmt::Display for Limit {
             }
             Self::Expansion => write!(out, "it expands to more than the limit of {} MB", MAX_EXPANSION >> 20),
             Self::Glob => write!(out, "a wildcard covers more than the limit of {MAX_MATCHES} names"),
+            Self::Reading => write!(out, "reading it takes longer than the limit of {MAX_READING_TIME:?}"),
             Self::Time => write!(out, "its checks take longer than the limit of {MAX_CHECK_TIME:?}"),
         }?;
         write!(out, ". Split it into smaller commands, and use the Write tool for long text.")
@@ -47,28 +62,68 @@ impl fmt::Display for Limit {
 
 impl std::error::Error for Limit {}
 
-/// Refuses what the parser shouldn't be given.
-///
-/// Brackets are counted line by line, since a long heredoc may leave many open. The parser bounds the rest.
-pub fn check(text: &str) -> Result<(), Limit> {
+/// Refuses what the parser shouldn't be given. It bounds all other nesting itself.
+fn check(text: &str) -> Result<(), Limit> {
     if text.len() > MAX_LENGTH {
         return Err(Limit::Length);
     }
-    let mut depth = 0_usize;
+    if bracket_depth(text).max(keyword_depth(text)) > MAX_NESTING { Err(Limit::Nesting) } else { Ok(()) }
+}
+
+/// Round and square brackets are counted line by line, since a long heredoc may leave many open.
+fn bracket_depth(text: &str) -> usize {
+    let (mut braces, mut others, mut deepest) = (0_usize, 0_usize, 0);
     for byte in text.bytes() {
         match byte {
-            b'(' | b'[' | b'{' if depth == MAX_NESTING => return Err(Limit::Nesting),
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
-            b'\n' => depth = 0,
-            _ => {}
+            b'{' => braces += 1,
+            b'(' | b'[' => others += 1,
+            b'}' => braces = braces.saturating_sub(1),
+            b')' | b']' => others = others.saturating_sub(1),
+            b'\n' => others = 0,
+            _ => continue,
         }
+        deepest = deepest.max(braces + others);
     }
-    Ok(())
+    deepest
+}
+
+/// The parser recurses without a check on `time time ...` and `time a | time b | ...`.
+fn keyword_depth(text: &str) -> usize {
+    let is_nested = |start: &usize| {
+        let before = text[..*start].trim_end_matches([' ', '\t', '\n', '\\']);
+        ["|", "|&", "!", "time", "-p", "--"].iter().any(|opener| before.ends_with(opener))
+            && text[start + "time".len()..].starts_with([' ', '\t', '\\'])
+    };
+    memchr::memmem::find_iter(text.as_bytes(), "time").filter(is_nested).count()
+}
+
+/// Parses a text within the limits. None if it isn't valid shell.
+pub fn parse(text: &str, deadline: Instant) -> Result<Option<File>, Limit> {
+    check(text)?;
+    let time_left = deadline.checked_duration_since(Instant::now()).ok_or(Limit::Reading)?;
+    if text.len() < LONG_TEXT {
+        return parse_now(text);
+    }
+    // The parser takes quadratic time on some odd texts and can't be interrupted, only left behind.
+    let (sender, receiver) = mpsc::channel();
+    let owned = text.to_owned();
+    match thread::Builder::new()
+        .stack_size(PARSER_STACK)
+        .spawn(move || sender.send(parse_now(&owned)).is_ok())
+    {
+        Ok(_) => receiver.recv_timeout(time_left).unwrap_or(Err(Limit::Reading)),
+        Err(_) => parse_now(text),
+    }
+}
+
+fn parse_now(text: &str) -> Result<Option<File>, Limit> {
+    let profile = ShellProfile::native(ShellDialect::Bash);
+    let parsed = Parser::with_limits_and_profile(text, MAX_NESTING, 20 * MAX_STEPS, profile).parse();
+    if parsed.is_ok() { Ok(Some(parsed.file)) } else { behind(&parsed.strict_error()).map_or(Ok(None), Err) }
 }
 
 /// The limit behind an error of the parser, which tells them apart only by their text.
-pub fn behind(error: &shuck_parser::Error) -> Option<Limit> {
+fn behind(error: &shuck_parser::Error) -> Option<Limit> {
     let text = error.to_string();
     [
         ("nesting too deep", Limit::Nesting),

@@ -127,3 +127,19 @@ fn options_are_read_in_every_spelling() {
     assert_eq!(Vec::from_iter(options.operands.iter().map(|arg| &arg.text)), ["a", "b", "-c"]);
     assert_eq!(options.separator, Some(2));
 }
+
+#[test]
+fn any_jumble_of_shell_syntax_is_read_or_refused() {
+    let pieces = Vec::from_iter(
+        "$(¦)¦`¦\\¦'¦\"¦${¦}¦{¦,¦$((¦<<E\n¦\nE\n¦<<-¦<(¦>¦|¦&&¦;¦\n¦ ¦ ¦é¦日¦a¦a=¦$a¦:-¦%¦[[ ¦]]¦[¦*¦~¦-¦--¦#¦\
+         for a in ¦; do ¦; done¦f() ¦sh -c ¦eval ¦xargs -I¦printf ¦echo ¦docker run -v ¦python -c ¦cd ¦ssh a "
+            .split('¦'),
+    );
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..5000 {
+        let line = String::from_iter((0..random.usize(1..14)).map(|_| pieces[random.usize(..pieces.len())]));
+        let read =
+            std::panic::catch_unwind(|| parse(&line, Path::new("/shop"), Path::new("/home/me")).is_ok());
+        assert!(read.is_ok(), "{line:?}");
+    }
+}

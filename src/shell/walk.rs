@@ -1,13 +1,12 @@
 //! Walks the syntax tree as a shell would, keeping its state and listing calls.
 
-use std::{collections::BTreeMap, path::Path, rc::Rc};
+use std::{collections::BTreeMap, path::Path, rc::Rc, time::Instant};
 
 use shuck_ast::{BinaryOp, Command, Stmt, StmtSeq};
-use shuck_parser::{ShellDialect, ShellProfile, parser::Parser};
 
 use super::{
     Arg, Call, CallId, Host, Input, Limit, Output, UNKNOWN,
-    limits::{self, MAX_EXPANSION, MAX_NESTING, MAX_STEPS},
+    limits::{self, MAX_EXPANSION, MAX_LENGTH, MAX_NESTING, MAX_READING_TIME, MAX_STEPS},
     listed,
 };
 
@@ -48,6 +47,7 @@ pub struct Walker {
     depth: usize,
     steps: usize,
     expanded: usize,
+    deadline: Instant,
 }
 
 impl Walker {
@@ -74,6 +74,7 @@ impl Walker {
             depth: 0,
             steps: 0,
             expanded: 0,
+            deadline: Instant::now() + MAX_READING_TIME,
         }
     }
 
@@ -86,15 +87,10 @@ impl Walker {
 
     /// Reads commands in the current shell, as `eval` does.
     pub fn script(&mut self, text: &str) -> Walked {
-        limits::check(text)?;
-        self.spend(text.len())?;
-        let profile = ShellProfile::native(ShellDialect::Bash);
-        let parsed = Parser::with_limits_and_profile(text, MAX_NESTING, 20 * MAX_STEPS, profile).parse();
-        if parsed.is_err() {
-            return limits::behind(&parsed.strict_error()).map_or_else(|| self.scan_words(text), Err);
-        }
+        self.spend(text.len().min(MAX_LENGTH))?;
+        let Some(file) = limits::parse(text, self.deadline)? else { return self.scan_words(text) };
         let outer = std::mem::replace(&mut self.state.source, text.into());
-        self.sequence(&parsed.file.body)?;
+        self.sequence(&file.body)?;
         self.state.source = outer;
         Ok(())
     }

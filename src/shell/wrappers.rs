@@ -80,7 +80,7 @@ fn wrapper(program: &str, args: &[Arg]) -> Option<Wrapper> {
         "uvx" => plain(UV_VALUED),
         "conda" | "mamba" | "micromamba" => after("run", "-n --name -p --prefix"),
         "bundle" | "rbenv" | "pyenv" | "asdf" | "composer" | "mise" => after("exec x", ""),
-        "spring" | "sail" | "lando" => PLAIN,
+        "spring" | "sail" | "lando" | "microk8s" | "k3s" => PLAIN,
         "ddev" => after("exec", "-s --service"),
         "direnv" => Wrapper { skipped: 1, ..after("exec", "") },
         "aws-vault" => Wrapper { skipped: 1, ..after("exec", "-d --duration --region") },

@@ -19,6 +19,9 @@ use crate::{
     shell::{self, Arg, Call, CallId, Host, Limit, Script},
 };
 
+/// No system opens a longer one.
+const LONGEST_PATH: usize = 4096;
+
 /// What the cases of one command line share.
 pub struct Line<'a> {
     pub scope: &'a Scope<'a>,
@@ -38,9 +41,17 @@ impl<'a> Line<'a> {
         Self { scope, calls: &script.calls, effects, statuses, flow, limit, started: Instant::now() }
     }
 
-    /// The limit that the checks have run into. From then on they find no more paths.
+    /// The limit that has cut the checks short.
     pub fn limit(&self) -> Option<Limit> {
-        self.limit.get().or_else(|| (self.started.elapsed() > shell::MAX_CHECK_TIME).then_some(Limit::Time))
+        self.limit.get()
+    }
+
+    /// Whether another check may start.
+    pub fn may_go_on(&self) -> bool {
+        if self.started.elapsed() > shell::MAX_CHECK_TIME {
+            self.limit.set(Some(Limit::Time));
+        }
+        self.limit().is_none()
     }
 
     pub fn flow(&self) -> &Flow {
@@ -123,7 +134,7 @@ impl<'a> Case<'a> {
 
     /// The paths on this machine that an argument names.
     pub fn paths(&self, arg: &Arg) -> Vec<PathBuf> {
-        if self.line.limit().is_some() {
+        if arg.text.len() > LONGEST_PATH || !self.line.may_go_on() {
             return Vec::new();
         }
         arg.paths(&self.call.cwd).inspect_err(|limit| self.line.limit.set(Some(*limit))).unwrap_or_default()
@@ -147,7 +158,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn is_protected(&self, path: &Path) -> bool {
-        self.line.limit().is_none() && self.policy().protection(path).is_some() && !path.is_dir()
+        self.line.may_go_on() && self.policy().protection(path).is_some() && !path.is_dir()
     }
 
     /// A path as short as it can be told in a message.

@@ -96,7 +96,9 @@ fn grep(mut options: Options<'_>) -> Filter<'_> {
             && !key.replace("[^#]", "").contains("[^")
             && !key.contains("\\S")
     };
-    let only_keys = options.has("-o --only-matching") && patterns.iter().all(is_key);
+    let is_name = |pattern: &String| pattern.chars().all(|c| c.is_alphanumeric() || "_=|".contains(c));
+    let only_keys = options.has("-o --only-matching")
+        && patterns.iter().all(|pattern| is_key(pattern) || is_name(pattern));
     Filter { shows_values: !is_quiet && !only_keys, ..plain(options) }
 }
 
@@ -107,7 +109,7 @@ fn sed(mut options: Options<'_>) -> Filter<'_> {
         let mut parts =
             command.trim().strip_prefix('s').into_iter().flat_map(|rest| rest.split(['/', '|']).skip(1));
         let (Some(pattern), Some(replacement)) = (parts.next(), parts.next()) else { return false };
-        let key = ["=.*", "=.+", ":.*", ": .*"]
+        let key = ["=.*", "=.+", "\\(=\\).*", "(=).*", ":.*", ": .*"]
             .iter()
             .find_map(|value| pattern.trim_end_matches('$').strip_suffix(value));
         key.is_some_and(|key| key.is_empty() || key.contains("[^=]") || key.contains("A-Z"))
@@ -144,8 +146,8 @@ fn query(mut options: Options<'_>) -> Filter<'_> {
 
 /// Whether a jq, JMESPath or JSONPath expression picks only names, counts and dates.
 pub fn selects_no_value(filter: &str) -> bool {
-    const SUMMARIES: &str = "keys*|length*|has(*|type|empty|map_values(length)|paths*";
-    const HARMLESS: &str = "name|names|key|id|arn|type|kind|namespace|labels|version*|*date|*time|*timestamp|expir*\
+    const SUMMARIES: &str = "keys*|length*|has(*|type|empty|map_values(length)|paths*|del(.data*";
+    const HARMLESS: &str = "name|names|id|arn|type|kind|namespace|labels|version*|*date|*time|*timestamp|expir*\
         |created*|updated*|tenant|subscription|enabled|keyname|metadata";
     let last_step = filter.rsplit('|').next().unwrap_or(filter).trim();
     let ends_well = |path: &str| {
@@ -153,7 +155,11 @@ pub fn selects_no_value(filter: &str) -> bool {
         words.next().is_some_and(|field| fits(HARMLESS, field)) && !path.contains("data.")
             || path.contains(".metadata.name")
     };
-    fits(SUMMARIES, last_step) || last_step.split([',', '+']).all(ends_well) && !last_step.contains("value")
+    let picks_keys =
+        filter.contains("to_entries") && fits("*.key|*.key)", last_step) && !last_step.contains("value");
+    fits(SUMMARIES, last_step)
+        || picks_keys
+        || last_step.split([',', '+']).all(ends_well) && !last_step.contains("value")
 }
 
 /// `openssl base64 -in FILE`, and the commands that print a private key.

@@ -80,6 +80,9 @@ impl Flow {
         if fits("echo|printf|printenv", &call.program) {
             self.reach(&call.args, &output);
         }
+        if call.program == "curl" && call.options("-H -d -u").has("-v --verbose --trace --trace-ascii") {
+            self.reach(&call.args, &Fate { shown: true, ..Fate::default() });
+        }
         // One value picked from a file, such as a password to log in with, is a use. The whole file is an upload.
         let bodies = transfers::bodies(call);
         let whole = bodies

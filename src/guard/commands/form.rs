@@ -16,17 +16,26 @@ use crate::shell::{Arg, Call};
 
 /// The program and its subcommands, for a message, if the call has one of the forms.
 pub fn find(forms: &str, call: &Call) -> Option<String> {
-    if call.program.is_empty() || !forms.contains(&call.program) {
+    if call.program.is_empty() {
         return None;
     }
-    forms.lines().find_map(|form| {
-        let mut words = form.split_ascii_whitespace();
-        words.next()?.split('|').find(|program| *program == call.program)?;
+    memchr::memmem::find_iter(forms.as_bytes(), &call.program).find_map(|start| {
+        let words = form_at(forms, start, call.program.len())?.split_ascii_whitespace();
         let (conditions, path): (Vec<&str>, Vec<&str>) = words.partition(|word| word.starts_with(['-', '!']));
         let mut spelled = follow(&path, &operands(&call.args))?;
         spelled.insert(0, &call.program);
         conditions.iter().all(|condition| holds(condition, call)).then(|| format!("`{}`", spelled.join(" ")))
     })
+}
+
+/// The rest of the form, if the text at `start` is one of its programs.
+fn form_at(forms: &str, start: usize, length: usize) -> Option<&str> {
+    let (before, after) = (&forms[..start], &forms[start + length..]);
+    let is_whole = before.chars().next_back().is_none_or(|c| c == ' ' || c == '|')
+        && after.chars().next().is_none_or(|c| c == ' ' || c == '|' || c == '\n');
+    let is_program = is_whole && !before.rsplit('\n').next()?.trim_start().contains(' ');
+    let line = after.split('\n').next().filter(|_| is_program)?;
+    Some(line.trim_start_matches(|c| c != ' '))
 }
 
 /// Whether `text` is one of the alternatives in `pattern`, each with `*` at either end or none.

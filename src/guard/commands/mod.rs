@@ -36,7 +36,9 @@ pub struct Finding {
 
 impl From<Limit> for Finding {
     fn from(limit: Limit) -> Self {
-        Self { id: "limit", family: "limit", level: Level::Deny, reason: limit.to_string() }
+        // A slow disk or a huge repository is no fault of the command.
+        let level = if limit == Limit::Time { Level::Ask } else { Level::Deny };
+        Self { id: "limit", family: "limit", level, reason: limit.to_string() }
     }
 }
 
@@ -56,7 +58,7 @@ pub fn judge(scope: &Scope, script: &Script) -> Verdict {
 pub fn findings(scope: &Scope, script: &Script) -> Vec<Finding> {
     let line = Line::new(scope, script);
     let mut findings: Vec<Finding> = Vec::new();
-    for id in 0..script.calls.len() {
+    for id in (0..script.calls.len()).take_while(|_| line.may_go_on()) {
         let case = Case::new(&line, id);
         for family in FAMILIES {
             for rule in family.rules {
@@ -65,11 +67,8 @@ pub fn findings(scope: &Scope, script: &Script) -> Vec<Finding> {
                 }
             }
         }
-        if let Some(limit) = line.limit() {
-            findings.push(limit.into());
-            break;
-        }
     }
+    findings.extend(line.limit().map(Finding::from));
     findings
 }
 

@@ -1,4 +1,4 @@
-//! Reads a `find`: where it looks, and which names it picks.
+//! Reads a `find` or another program that lists files: where it looks, and which names it picks.
 
 use std::path::{Path, PathBuf};
 
@@ -33,14 +33,17 @@ impl<'a> Search<'a> {
         let mut finder =
             Case::new(case.line, if case.call.program == "find" { case.id } else { *arg.sources.first()? });
         // What only passes names on picks no others.
-        while fits("grep|head|tail|sort|uniq|cut|awk|sed|tr", &finder.call.program) {
+        while fits("grep|head|tail|sort|uniq|cut|awk|sed|tr", &finder.call.program)
+            && finder.call.stdin().is_some()
+        {
             finder = Case::new(case.line, *finder.call.stdin()?.sources.first()?);
         }
         match finder.call.program.as_str() {
             "find" => Some(Self::find(finder)),
             "fd" | "fdfind" => Some(Self::fd(finder)),
-            "ls" => {
-                let roots = finder.call.options("").operands.into_iter().cloned().collect();
+            "ls" | "grep" | "rg" => {
+                let patterns = usize::from(finder.call.program != "ls");
+                let roots = finder.call.options("").operands.into_iter().skip(patterns).cloned().collect();
                 Some(Self { is_narrowed: true, ..Self::new(finder, roots) })
             }
             "git" => Some(Self::git(Git::read(finder.call)?, finder)),

@@ -23,7 +23,10 @@ pub fn destructive(sql: &str) -> Option<&'static str> {
     committed.or(pending)
 }
 
-fn kind(statement: &[&str]) -> Option<&'static str> {
+fn kind(mut statement: &[&str]) -> Option<&'static str> {
+    if fits("with", statement.first()?) {
+        statement = &statement[statement.iter().position(|word| fits("delete|update", word))?..];
+    }
     let has = |keyword| statement.iter().any(|word| fits(keyword, word));
     let condition = statement.split(|word| fits("where", word)).nth(1);
     let takes_every_row = condition.is_none_or(|words| words.iter().all(|word| fits("1|true", word)))
@@ -60,6 +63,11 @@ fn words(mut sql: &str) -> Vec<&str> {
             SKIPPED.iter().find_map(|(start, end)| Some((sql.strip_prefix(start)?, end)))
         {
             sql = rest.split_once(end).map_or("", |(_, after)| after);
+            continue;
+        }
+        if let Some((name, rest)) = sql.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
+            words.push(&sql[..name.len() + 2]);
+            sql = rest;
             continue;
         }
         let length = if is_in_word(first) {

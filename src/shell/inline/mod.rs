@@ -15,7 +15,7 @@ const DELETES_TREE: &str =
 const DELETES: &str = "rm rmSync rmdirSync remove unlink unlinkSync rm_f";
 const RUNS: &str = "system popen run call check_call check_output Popen getoutput exec execSync execFileSync \
     spawn spawnSync shell_exec passthru";
-const READS: &str = "open read readlines readFile readFileSync readTextFile readTextFileSync read_text read_bytes file_get_contents";
+const READS: &str = "open read readlines readFile readFileSync readTextFile readTextFileSync dotenv_values read_text read_bytes file_get_contents";
 const WRITES: &str = "write writeFile writeFileSync writeTextFile write_text write_bytes file_put_contents";
 const PRINTS: &str = "print pprint log puts echo stdout var_dump print_r";
 
@@ -27,6 +27,8 @@ struct Code<'a> {
     tokens: Vec<Token<'a>>,
     strings: BTreeMap<&'a str, String>,
     home: String,
+    /// What it last connected to.
+    database: String,
 }
 
 impl Walker {
@@ -46,8 +48,12 @@ impl Walker {
             (None, None | Some("-"), Input::Text(code)) => code.text.clone(),
             _ => return Ok(false),
         };
-        let mut code =
-            Code { tokens: tokens::split(&text, comment), strings: BTreeMap::new(), home: self.home() };
+        let mut code = Code {
+            tokens: tokens::split(&text, comment),
+            strings: BTreeMap::new(),
+            home: self.home(),
+            database: super::UNKNOWN.into(),
+        };
         let prints_all = comment == "//" && options.has("-p --print");
         self.subshell(|walker| {
             walker.state.input = Input::Nothing;
@@ -69,13 +75,14 @@ impl Walker {
             [Token::Name(name), rest @ ..] if matches!(rest.first(), Some(Token::Text(_))) => (*name, rest),
             _ => return Ok(()),
         };
-        // Lists have a `remove` too.
-        if name == "remove" && !code.tokens[..index].ends_with(&[Token::Name("os"), Token::Sign('.')]) {
+        // Lists have a `remove` too, and regular expressions an `exec`.
+        let follows = |token| code.tokens[..index].ends_with(&[token, Token::Sign('.')]);
+        if (name == "remove" && !follows(Token::Name("os"))) || follows(Token::Sign('/')) {
             return Ok(());
         }
         let args = tokens::arguments(&rest[..rest.len().min(MAX_ARGUMENT_TOKENS)]);
         let texts = || args.iter().filter_map(Token::text);
-        let is_method = listed("unlink read_text read_bytes write_text write_bytes", name);
+        let is_method = listed("unlink read read_text read_bytes write_text write_bytes", name);
         let Some(subject) = code.receiver(index).filter(|_| is_method).or_else(|| code.string(args)) else {
             let is_list = args.first() == Some(&Token::Sign('[')) && listed(RUNS, name);
             return if is_list { self.start(&Vec::from_iter(texts().map(Arg::literal))) } else { Ok(()) };
@@ -84,7 +91,17 @@ impl Walker {
         let on_subject =
             |words: &[&str]| Vec::from_iter(words.iter().chain([&&*subject]).map(|word| Arg::literal(*word)));
         let mode = texts().nth(1).filter(|_| name == "open").unwrap_or_default();
-        if listed(DELETES_TREE, name) || (listed(DELETES, name) && args.contains(&Token::Name("recursive"))) {
+        if let [Token::Sign(')'), Token::Name("as"), Token::Name(file), ..] = &rest[args.len()..] {
+            code.strings.insert(file, subject.clone());
+        }
+        if name == "connect" {
+            code.database = subject;
+            Ok(())
+        } else if listed("execute executescript", name) {
+            self.start(&on_subject(&["sqlite3", &code.database, "--"]))
+        } else if listed(DELETES_TREE, name)
+            || (listed(DELETES, name) && args.contains(&Token::Name("recursive")))
+        {
             self.start(&on_subject(&["rm", "-r", "--"]))
         } else if listed(DELETES, name) {
             self.start(&on_subject(&["rm", "--"]))
@@ -116,15 +133,20 @@ impl Code<'_> {
                 }
                 [Token::Text(text), ..] => return Some(text.clone()),
                 [
-                    Token::Name("homedir" | "home"),
+                    Token::Name(name @ ("homedir" | "home" | "getcwd" | "cwd")),
                     Token::Sign('('),
                     Token::Sign(')'),
-                    Token::Sign(')' | ','),
-                    ..,
+                    rest @ ..,
                 ] => {
-                    return Some(self.home.clone());
+                    let is_whole = matches!(rest, [] | [Token::Sign(')' | ',' | ';' | '\n'), ..]);
+                    return is_whole
+                        .then(|| if name.starts_with("home") { self.home.clone() } else { ".".into() });
                 }
-                [Token::Name("os" | "path" | "pathlib" | "Path"), Token::Sign('.'), rest @ ..]
+                [
+                    Token::Name("os" | "process" | "path" | "pathlib" | "Path"),
+                    Token::Sign('.'),
+                    rest @ ..,
+                ]
                 | [Token::Name("Path" | "expanduser" | "abspath" | "resolve"), Token::Sign('('), rest @ ..] => {
                     rest
                 }

@@ -48,7 +48,7 @@ pub const RULES: &[Rule] = &[
         test: Test::Is(
             "
             aws * delete-*|terminate-*|purge-*|batch-delete-*|schedule-key-deletion|close-account !delete-message*|delete-object|delete-item|delete-tags|*-tagging|delete-change-set
-            gcloud .. delete|destroy !config|list|describe|read|search|ssh
+            gcloud .. delete|destroy !config|create|list|describe|read|search|ssh
             bq rm
             az .. delete|purge !list|show|find|config
             azd down
@@ -68,6 +68,10 @@ pub const RULES: &[Rule] = &[
             wrangler d1|queues|vectorize delete
             wrangler r2|kv|pages bucket|namespace|bulk|project delete
             wrangler kv:namespace|kv:bulk delete
+            vault|bao secrets disable
+            vault|bao kv destroy
+            vault|bao kv metadata delete
+            op item|vault|document delete !--archive
             turso db|group destroy
             pscale database|branch delete
             neon|neonctl projects|branches|databases delete|reset

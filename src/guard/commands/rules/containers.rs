@@ -1,7 +1,10 @@
 //! Containers and clusters: what removes volumes, namespaces and other holders of state.
 
 use crate::{
-    guard::commands::rule::{Rule, Test},
+    guard::commands::{
+        case::Case,
+        rule::{Rule, Test},
+    },
     policy::Level,
 };
 
@@ -38,28 +41,13 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "container-cluster",
         level: Level::Ask,
-        test: Test::Is(
-            "
-            kubectl|oc|k delete ns|namespace*|ns/*|project|projects|node|nodes|node/*|crd|crds|crd/*|customresourcedefinition*
-            kubectl|oc|k delete pv|pvc*|pv/*|pv,*|*,pvc*|persistentvolume*|sts|sts/*|statefulset*|secret*|deploy*|all|all,*
-            kubectl|oc|k delete --all|-A|--all-namespaces
-            kubectl|oc|k delete -k|--kustomize|-f|--filename
-            helm uninstall|delete|del|un
-            helmfile destroy|delete
-            argocd app delete
-            flux uninstall
-            docker stack rm|remove|down
-            minikube delete
-            kind delete cluster*
-            k3d cluster delete
-            eksctl|kops delete
-            kubeadm reset",
-        ),
+        test: Test::Code(|case| case.is(CLUSTER).or_else(|| deletes_listed(case))),
         says: "{} would remove part of a cluster, with what is stored in it. Check it with `--dry-run`, or scale it down instead.",
         stops: "
             kubectl --context prod delete ns shop
             kubectl delete -n shop pvc/data-0
             kubectl delete pods --all
+            kubectl get pvc -o name | xargs kubectl delete
             helm uninstall shop",
         passes: "
             kubectl delete pod web-0
@@ -68,3 +56,27 @@ pub const RULES: &[Rule] = &[
             helm upgrade --install shop .",
     },
 ];
+
+const CLUSTER: &str = "
+    kubectl|oc|k delete ns|namespace*|ns/*|project|projects|node|nodes|node/*|crd|crds|crd/*|customresourcedefinition*
+    kubectl|oc|k delete pv|pvc*|pv/*|pv,*|*,pvc*|persistentvolume*|sts|sts/*|statefulset*|secret*|deploy*|all|all,*
+    kubectl|oc|k drain --delete-emptydir-data|--delete-local-data
+    kubectl|oc|k delete --all|-A|--all-namespaces
+    kubectl|oc|k delete -k|--kustomize|-f|--filename
+    helm uninstall|delete|del|un
+    helmfile destroy|delete
+    argocd app delete
+    flux uninstall
+    docker stack rm|remove|down
+    minikube delete
+    kind delete cluster*
+    k3d cluster delete
+    eksctl|kops delete
+    kubeadm reset";
+
+/// `kubectl get pvc -o name | xargs kubectl delete`
+fn deletes_listed(case: &Case) -> Option<String> {
+    let lists_state =
+        |earlier: Case| earlier.is("kubectl|oc|k get ns|namespace*|pv|pvc|persistentvolume*").is_some();
+    case.is("kubectl|oc|k delete \u{FFFC}").filter(|_| case.earlier().any(lists_state))
+}

@@ -122,7 +122,7 @@ const RESETS: &str = "
     mikro-orm|mikro-orm-esm schema:drop|schema:fresh|migration:fresh !-d|--dump
     ace migration:fresh|migration:reset|migration:refresh|db:wipe|db:truncate
     supabase db reset
-    rails|rake|hanami .. db:drop*|db:reset*|db:purge*|db:schema:load*|db:structure:load|db:migrate:reset|db:truncate_all|db:seed:replant|db:setup
+    rails|rake|hanami .. db:drop*|db:reset*|db:purge*|db:schema:load*|db:structure:load|db:migrate:reset|db:truncate_all|db:seed:replant|db:setup !-T|--tasks|-D|--describe|-n
     rails|rake db:migrate .. VERSION=0
     manage.py|django-admin|django flush|reset_db|reset_schema
     manage.py|django-admin|django migrate * zero !--plan|--fake
@@ -196,7 +196,7 @@ fn in_code(case: &Case) -> Option<String> {
     let command = case.is(SHELLS)?;
     let is_redis = case.call.program.ends_with("-cli");
     let texts = case.call.args.iter().filter(|_| !is_redis).chain(case.call.stdin());
-    let mut lines = texts.flat_map(|code| code.text.lines()).map(|line| line.replace(' ', ""));
+    let mut lines = texts.flat_map(|code| code.text.lines()).map(without_strings);
     let takes_all = |line: String| match is_redis {
         true => fits("flushall*|flushdb*", &line),
         false => {
@@ -204,4 +204,9 @@ fn in_code(case: &Case) -> Option<String> {
         }
     };
     lines.any(takes_all).then_some(command)
+}
+
+/// A line of code without its spaces and what stands in quotes.
+fn without_strings(line: &str) -> String {
+    line.split(['"', '\'']).step_by(2).collect::<Vec<_>>().join("''").replace(' ', "")
 }

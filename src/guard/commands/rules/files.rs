@@ -188,7 +188,9 @@ fn disk(case: &Case) -> Option<String> {
     let on_device = || {
         case.call.args.iter().any(|arg| fits("/dev/*|\u{FFFC}", &arg.text) && !fits("/dev/loop*", &arg.text))
     };
-    let formats = fits("mkfs.*|newfs_*", &case.call.program) && !case.is_inert;
+    // For other file systems `-n` sets the label.
+    let is_trial = || fits("mkfs.ext*", &case.call.program) && case.call.options("").has("-n");
+    let formats = fits("mkfs.*|newfs_*", &case.call.program) && !case.is_inert && !is_trial();
     let erases = formats.then(|| format!("`{}`", case.call.program)).or_else(|| case.is(ERASES_DEVICE));
     written
         .map(|device| format!("Writing to {}", device.text))

@@ -165,6 +165,8 @@ fn reach<'a>(git: &Git<'a>) -> Option<(Vec<&'a str>, bool)> {
     let operands = texts(&options.operands);
     let forced = options.has("-f --force --discard-changes");
     match git.subcommand {
+        // Each hunk is asked about.
+        _ if options.has("-p --patch") => None,
         "reset" if options.has("--hard") => Some((Vec::new(), true)),
         "read-tree" if options.has("--reset") && options.has("-u") => Some((Vec::new(), true)),
         "checkout-index" if forced && !options.has("--prefix") => Some((operands, false)),
@@ -226,7 +228,7 @@ fn tree_removed(case: &Case, git: &Git) -> Option<String> {
 
 fn cleaned(case: &Case, git: &Git) -> Option<String> {
     let options = git.options();
-    if git.subcommand != "clean" || !options.has("-f --force") {
+    if git.subcommand != "clean" || options.has("-i --interactive") {
         return None;
     }
     let Some(folder) = folder(git) else {

@@ -4,7 +4,7 @@ use crate::{
     guard::commands::{
         case::Case,
         filters,
-        form::fits,
+        form::{self, fits},
         rule::{Rule, Test},
     },
     policy::Level,
@@ -83,7 +83,8 @@ pub const RULES: &[Rule] = &[
         stops: "
             kubectl -n shop get secrets -ojson
             kubectl get secret/db -o jsonpath='{.data.password}' | base64 -d
-            kubectl exec web -- env",
+            kubectl exec web -- env
+            doppler run -- printenv",
         passes: "
             kubectl get secrets -o name
             kubectl describe secret db
@@ -212,6 +213,7 @@ const CLOUD: &str = "
     az ad sp create-for-rbac
     az ad .. credential reset
     az acr login -t|--expose-token
+    az aks get-credentials -f|--file=-
     azd env get-values
     doctl databases connection
     doctl kubernetes cluster kubeconfig show
@@ -252,15 +254,23 @@ fn unless_narrowed(case: &Case, forms: &str) -> Option<String> {
     (!is_narrowed && !is_silent && case.fate().shown).then_some(command)
 }
 
-/// Masking covers this machine's environment, but not another's.
+/// Masking covers this machine's environment, but not another's, nor what a secret manager adds.
 fn remote_environment(case: &Case) -> Option<String> {
+    const INJECTORS: &str = "
+        doppler|infisical|railway|bws|heroku run
+        aws-vault exec
+        op run --no-masking";
     const SECRET: &str = "*secret*|*token*|*pass*|*key*|*database*|*db*|*dsn*|*credential*";
     let call = case.call;
-    if call.host != Host::Remote || case.is_inert || !fits("env|printenv", &call.program) {
+    if case.is_inert || !fits("env|printenv", &call.program) {
+        return None;
+    }
+    let mut wrappers = case.earlier().take_while(|earlier| earlier.call.wraps);
+    if call.host != Host::Remote && !wrappers.any(|wrapper| form::find(INJECTORS, wrapper.call).is_some()) {
         return None;
     }
     let search = case.line.calls.get(case.id + 1).filter(|next| fits("grep|rg", &next.program));
     let wanted = search.unwrap_or(call).options("").operands;
     let is_secret = wanted.is_empty() || wanted.iter().any(|name| fits(SECRET, &name.text));
-    (is_secret && case.fate().shown).then(|| format!("`{}` on another machine", call.program))
+    (is_secret && case.fate().shown).then(|| format!("`{}` there", call.program))
 }
