@@ -192,7 +192,7 @@ fn a_command_past_a_limit_is_refused_with_its_name() {
         (nested("echo $(\n", ")", 200), "nesting"),
         (nested("if x; then ", "; fi", 2000), "nesting"),
         (nested("sudo ", "", 200), "nesting"),
-        (nested("time ", "", 100_000), "nesting"),
+        (nested("time\n", "", 100_000), "nesting"),
         (nested("time a | ", "", 100_000), "nesting"),
         (nested("echo \"{\n", "", 100_000), "nesting"),
         (nested("eval ", "", 200), "nesting"),

@@ -1,9 +1,6 @@
 //! Expands a word into arguments: quotes, `~`, variables, substitutions and splitting.
 
-use shuck_ast::{
-    BourneParameterExpansion as Bourne, LiteralText, ParameterExpansion, ParameterOp, Span, StmtSeq, VarRef,
-    Word, WordPart, WordPartNode,
-};
+use shuck_ast::{LiteralText, Span, StmtSeq, Word, WordPart, WordPartNode};
 
 use super::{
     Arg, CallId, UNKNOWN,
@@ -14,13 +11,10 @@ use super::{
 pub const OPEN: char = '\u{FDD0}';
 pub const COMMA: char = '\u{FDD1}';
 pub const CLOSE: char = '\u{FDD2}';
-const SPLIT: char = '\u{FDD3}';
+pub const SPLIT: char = '\u{FDD3}';
 const BRACES: [(char, char); 3] = [('{', OPEN), (',', COMMA), ('}', CLOSE)];
 const WILDCARDS: [(char, char); 4] =
     [('*', '\u{FDD4}'), ('?', '\u{FDD5}'), ('[', '\u{FDD6}'), (']', '\u{FDD7}')];
-
-/// So short a start of a secret, as in `${TOKEN:0:4}`, doesn't give it away.
-const HARMLESS_PREFIX: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quoting {
@@ -32,7 +26,7 @@ pub enum Quoting {
 #[derive(Default)]
 pub struct Marked {
     pub text: String,
-    sources: Vec<CallId>,
+    pub sources: Vec<CallId>,
     /// It has quotes, so it is an argument even when empty.
     has_quotes: bool,
 }
@@ -165,7 +159,7 @@ impl Walker {
         }
     }
 
-    fn parts(&mut self, parts: &[WordPartNode], quoting: Quoting, out: &mut Marked) -> Walked {
+    pub fn parts(&mut self, parts: &[WordPartNode], quoting: Quoting, out: &mut Marked) -> Walked {
         let source = self.state.source.clone();
         for WordPartNode { kind, span } in parts {
             match kind {
@@ -228,98 +222,6 @@ impl Walker {
             }
         };
         self.nested(|walker| walker.capture(|walker| walker.script(&text))).map(without_final_newlines)
-    }
-
-    /// A variable's values, if the command line tells them.
-    pub fn lookup(&self, name: &str) -> Option<Vec<Arg>> {
-        if let Some(values) = self.state.variables.get(if name == "*" { "@" } else { name }) {
-            return Some(values.to_vec());
-        }
-        let value = match (name, name.parse::<usize>()) {
-            ("PWD", _) => Arg::literal(self.state.cwd.to_string_lossy()),
-            ("TMPDIR", _) => Arg::literal("/tmp"),
-            (_, Ok(position)) => self.state.variables.get("@")?.get(position.checked_sub(1)?)?.clone(),
-            _ => return None,
-        };
-        Some(vec![value])
-    }
-
-    pub fn variable(&mut self, name: &str, whole_array: bool, quoting: Quoting, out: &mut Marked) -> Walked {
-        let values = self.lookup(name).unwrap_or_else(|| vec![Arg::unknown(Vec::new())]);
-        self.spend_on(&values)?;
-        for (index, value) in values.iter().take(if whole_array { usize::MAX } else { 1 }).enumerate() {
-            out.text.extend((index > 0).then_some(SPLIT));
-            out.push(value, quoting);
-        }
-        Ok(())
-    }
-
-    pub fn parameter(
-        &mut self,
-        parameter: &ParameterExpansion,
-        quoting: Quoting,
-        out: &mut Marked,
-    ) -> Walked {
-        let source = self.state.source.clone();
-        match parameter.bourne() {
-            Some(Bourne::Access { reference }) => return self.reference(reference, quoting, out),
-            Some(Bourne::Operation { reference, operator, operand_word_ast, .. }) => {
-                let value = self.lookup(&reference.name).map(|values| Arg::join(&values));
-                let is_set = value.as_ref().is_some_and(|value| !value.text.is_empty());
-                match (&**operator, operand_word_ast) {
-                    (ParameterOp::UseDefault | ParameterOp::AssignDefault, Some(word))
-                        if !is_set && !word.parts.is_empty() =>
-                    {
-                        return self.nested(|walker| walker.parts(&word.parts, quoting, out));
-                    }
-                    (ParameterOp::UseDefault | ParameterOp::AssignDefault | ParameterOp::Error, _) => {
-                        return self.reference(reference, quoting, out);
-                    }
-                    (ParameterOp::UseReplacement, _) => {}
-                    (operator, _) => {
-                        let value = value.unwrap_or_else(|| Arg::unknown(Vec::new()));
-                        self.spend_on([&value])?;
-                        let text = trimmed(&value, operator, &source).map_or(UNKNOWN.into(), str::to_owned);
-                        out.push(&value.with_text(text), quoting);
-                        return Ok(());
-                    }
-                }
-            }
-            Some(Bourne::Slice { reference, length, .. }) => {
-                let length = length.as_ref().and_then(|length| length.slice(&source).parse::<usize>().ok());
-                if length.is_none_or(|length| length > HARMLESS_PREFIX) {
-                    let values = self.lookup(&reference.name).unwrap_or_default();
-                    self.spend_on(&values)?;
-                    out.sources.extend(Arg::join(&values).sources);
-                }
-            }
-            _ => {}
-        }
-        out.text.push(UNKNOWN);
-        Ok(())
-    }
-
-    fn reference(&mut self, reference: &VarRef, quoting: Quoting, out: &mut Marked) -> Walked {
-        // Any element may be meant by a subscript, so all of them stand for it.
-        let whole_array = reference.subscript.is_some() || reference.name == "@";
-        self.variable(&reference.name, whole_array, quoting, out)
-    }
-}
-
-/// `${name%suffix}` and `${name#prefix}`, where the pattern is plain text.
-fn trimmed<'a>(value: &'a Arg, operator: &ParameterOp, source: &str) -> Option<&'a str> {
-    let text = value.known()?;
-    let plain = |pattern: &shuck_ast::Pattern| {
-        Some(pattern.render(source)).filter(|part| !part.contains(['*', '?', '[', '$']))
-    };
-    match operator {
-        ParameterOp::RemoveSuffixShort { pattern } => {
-            Some(text.strip_suffix(&plain(pattern)?).unwrap_or(text))
-        }
-        ParameterOp::RemovePrefixShort { pattern } => {
-            Some(text.strip_prefix(&plain(pattern)?).unwrap_or(text))
-        }
-        _ => None,
     }
 }
 

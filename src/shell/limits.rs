@@ -92,7 +92,7 @@ fn keyword_depth(text: &str) -> usize {
     let is_nested = |start: &usize| {
         let before = text[..*start].trim_end_matches([' ', '\t', '\n', '\\']);
         ["|", "|&", "!", "time", "-p", "--"].iter().any(|opener| before.ends_with(opener))
-            && text[start + "time".len()..].starts_with([' ', '\t', '\\'])
+            && text[start + "time".len()..].starts_with([' ', '\t', '\n', '\\'])
     };
     memchr::memmem::find_iter(text.as_bytes(), "time").filter(is_nested).count()
 }

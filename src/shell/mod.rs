@@ -27,6 +27,7 @@ mod redirects;
 mod run;
 #[cfg(test)]
 mod tests;
+mod variables;
 mod walk;
 mod wrappers;
 

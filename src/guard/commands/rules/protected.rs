@@ -121,7 +121,7 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
-fn on_protected<'a>(case: &'a Case, action: Action) -> impl Iterator<Item = PathBuf> {
+fn on_protected(case: &Case, action: Action) -> impl Iterator<Item = PathBuf> {
     case.effects()
         .filter(move |effect| effect.action == action)
         .flat_map(|effect| case.protected(&effect.file))
@@ -257,7 +257,7 @@ fn saves_mask(case: &Case) -> Option<String> {
         // What an edit's script adds is in its text.
         Action::Edit => call.args.iter().find_map(|script| {
             let replacement =
-                script.text.rsplitn(3, ['/', '|', '#']).nth(1).filter(|_| script.text.starts_with('s'))?;
+                script.text.rsplit(['/', '|', '#']).nth(1).filter(|_| script.text.starts_with('s'))?;
             check(&call.path(&effect.file), replacement, true)
         }),
         _ => None,

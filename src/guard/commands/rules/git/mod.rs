@@ -1,0 +1,160 @@
+//! Git: what drops changes, files, stashes or commits that exist nowhere else.
+
+mod refs;
+mod tree;
+
+use std::path::Path;
+
+use crate::{
+    guard::commands::{
+        case::Case,
+        loss,
+        rule::{Rule, Test},
+    },
+    policy::Level,
+    shell::{Git, Host, Options, listed},
+};
+use refs::{force_pushed, orphaned, stash_dropped};
+use tree::{cleaned, discarded};
+
+pub const RULES: &[Rule] = &[
+    Rule {
+        id: "git-discard",
+        level: Level::Ask,
+        test: Test::Code(|case| discarded(case, &read(case)?)),
+        says: "This would discard uncommitted changes to {}. Keep them with `git stash` first.",
+        stops: "
+            git -C src reset -q --hard
+            git checkout .
+            git checkout HEAD -- 'src/*.js'
+            git checkout -f feature
+            git switch --discard-changes feature
+            git restore -SW :/
+            git rm -rf src
+            git worktree remove --force .worktrees/old
+            ssh web 'cd app && git reset --hard'",
+        passes: "
+            git reset --soft HEAD~1
+            git checkout feature
+            git checkout -- README.md
+            git restore --staged .
+            git stash && git reset --hard
+            git rm -r --cached src
+            cd ../other && git reset --hard",
+    },
+    Rule {
+        id: "git-clean",
+        level: Level::Ask,
+        test: Test::Code(|case| cleaned(case, &read(case)?)),
+        says: "This would delete {}, which git can't bring back. Check with `git clean -n`, or use `git stash -u`.",
+        stops: "
+            git clean -df
+            git clean -fdX",
+        passes: "
+            git clean -fdn
+            git clean -fdx dist
+            git clean -fd -e new.js",
+    },
+    Rule {
+        id: "git-stash",
+        level: Level::Ask,
+        test: Test::Code(|case| stash_dropped(case, &read(case)?)),
+        says: "`git stash {}` would lose stashed changes. Keep them with `git stash branch NAME`.",
+        stops: "
+            git stash drop -q
+            git stash clear",
+        passes: "
+            git stash pop
+            git stash apply && git stash drop
+            git stash push -m drop
+            cd ../other && git stash clear",
+    },
+    Rule {
+        id: "git-branch",
+        level: Level::Ask,
+        test: Test::Code(|case| orphaned(case, &read(case)?)),
+        says: "This would drop commits that only {} holds. Merge or tag them first, or use `git branch -d`.",
+        stops: "
+            git branch -D feature
+            git branch --delete --force $(git branch)
+            git branch -f feature main
+            git checkout -B feature
+            git update-ref -d refs/heads/feature
+            cd ../other && git reset --hard HEAD~1",
+        passes: "
+            git branch -d feature
+            git branch -D merged
+            git checkout -B new-branch
+            git branch --merged | grep -v main | xargs git branch -D",
+    },
+    Rule {
+        id: "git-push",
+        level: Level::Ask,
+        test: Test::Code(|case| force_pushed(&read(case)?)),
+        says: "This would {} on the remote, with any commits that others pushed. Push a new branch, or use `--force-with-lease` on one of your own.",
+        stops: "
+            git push -uf origin feature
+            git push origin +HEAD:main
+            git push --force-with-lease origin main
+            git push origin :feature
+            git push --mirror",
+        passes: "
+            git push -n --force
+            git push --follow-tags origin HEAD:main
+            git push --force-with-lease origin feature",
+    },
+    Rule {
+        id: "git-history",
+        level: Level::Ask,
+        test: Test::Is(
+            "
+            git filter-branch|filter-repo !--analyze|--version
+            git-filter-repo|bfg !--analyze|--version
+            git reflog expire|delete|drop !-n
+            git gc --prune=now|all
+            git prune !-n
+            git lfs migrate import|export",
+        ),
+        says: "{} would rewrite history, or remove what lets git recover it. Try it in a fresh clone.",
+        stops: "
+            git filter-branch --tree-filter 'rm x' HEAD
+            git reflog expire --expire=now --all
+            git gc --aggressive --prune=now",
+        passes: "
+            git filter-repo --analyze
+            git gc
+            git remote prune origin
+            git commit --amend --no-edit
+            git rebase main",
+    },
+];
+
+fn read<'a>(case: &Case<'a>) -> Option<Git<'a>> {
+    const RULED: &str = "reset checkout switch restore rm checkout-index read-tree worktree submodule clean stash branch update-ref push";
+    Git::read(case.call).filter(|git| !case.is_inert && listed(RULED, git.subcommand) && !git.is_dry_run())
+}
+
+/// Whether git can't be asked, since the folder is unknown. A scratch folder is taken to hold nothing.
+fn unseen(case: &Case, git: &Git) -> bool {
+    match &git.call.host {
+        Host::Here => !loss::is_temporary(case, &git.cwd),
+        Host::FreshContainer(mounts) => mounts.iter().any(|mount| !mount.read_only),
+        _ => true,
+    }
+}
+
+/// The folder, if git can be asked about it.
+fn folder<'a>(git: &'a Git) -> Option<&'a Path> {
+    git.folder().filter(|folder| folder.is_dir())
+}
+
+fn ran_earlier(case: &Case, git: &Git, test: impl Fn(&str, &Options) -> bool) -> bool {
+    let mut earlier = case.line.calls[..case.id].iter().filter_map(Git::read);
+    earlier.any(|other| other.cwd == git.cwd && test(other.subcommand, &other.options()))
+}
+
+fn is_stash_push(subcommand: &str, options: &Options) -> bool {
+    subcommand == "stash"
+        && options.operands.len() <= 1
+        && options.operand(0).is_none_or(|verb| listed("push save", verb))
+}

@@ -1,0 +1,109 @@
+//! What a git command would take from the work tree.
+
+use super::{folder, is_stash_push, ran_earlier, unseen};
+use crate::{
+    guard::commands::{case::Case, form::fits, loss, repository},
+    shell::{Arg, Git, listed, locate},
+};
+
+fn texts<'a>(args: &[&'a Arg]) -> Vec<&'a str> {
+    args.iter().map(|arg| arg.known().unwrap_or(".")).collect()
+}
+
+/// The pathspecs whose changes go (none for all), and whether staged ones go too.
+fn reach<'a>(git: &Git<'a>) -> Option<(Vec<&'a str>, bool)> {
+    let options = git.options();
+    let operands = texts(&options.operands);
+    let forced = options.has("-f --force --discard-changes");
+    match git.subcommand {
+        // Each hunk is asked about.
+        _ if options.has("-p --patch") => None,
+        "reset" if options.has("--hard") => Some((Vec::new(), true)),
+        "read-tree" if options.has("--reset") && options.has("-u") => Some((Vec::new(), true)),
+        "checkout-index" if forced && !options.has("--prefix") => Some((operands, false)),
+        "switch" if forced => Some((Vec::new(), true)),
+        "rm" if forced && !options.has("--cached") => Some((operands, true)),
+        "restore" if options.has("-W --worktree") || !options.has("-S --staged") => {
+            Some((operands, options.has("-S --staged"))).filter(|_| !options.has("--ours --theirs"))
+        }
+        "checkout" if !options.has("--ours --theirs") => {
+            let is_path = |arg: &&Arg| arg.text.contains(['*', ':']) || locate(&git.cwd, &arg.text).exists();
+            let is_branch = |first: &&Arg| !is_path(first) && first.text != ".";
+            let start =
+                options.separator.unwrap_or(usize::from(options.operands.first().is_some_and(is_branch)));
+            let paths = operands[start..].to_vec();
+            if paths.is_empty() { forced.then_some((paths, true)) } else { Some((paths, start > 0)) }
+        }
+        _ => None,
+    }
+}
+
+pub fn discarded(case: &Case, git: &Git) -> Option<String> {
+    if listed("worktree submodule", git.subcommand) {
+        return tree_removed(case, git);
+    }
+    let (pathspecs, staged_too) = reach(git)?;
+    let commits_all = ran_earlier(case, git, |verb, options| verb == "commit" && options.has("-a --all"))
+        || (ran_earlier(case, git, |verb, options| {
+            verb == "add" && (options.has("-A --all") || options.operand(0) == Some("."))
+        }) && ran_earlier(case, git, |verb, _| verb == "commit"));
+    let restores = ran_earlier(case, git, |verb, options| {
+        verb == "stash" && fits("pop|apply", options.operand(0).unwrap_or_default())
+    });
+    if commits_all || (ran_earlier(case, git, is_stash_push) && !restores) {
+        return None;
+    }
+    let Some(folder) = folder(git) else {
+        return unseen(case, git).then(|| "a work tree that can't be checked from here".into());
+    };
+    // Bringing back a deleted file loses nothing.
+    let is_lost =
+        |[staged, unstaged]: [u8; 2]| !b" D".contains(&unstaged) || (staged_too && !b" D".contains(&staged));
+    let status = repository::status(folder, &["--untracked-files=no"], &pathspecs)?;
+    let mut lost = status.iter().filter(|(_, code)| is_lost(**code)).map(|(path, _)| path);
+    let first = case.name(lost.next()?);
+    Some(match lost.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    })
+}
+
+fn tree_removed(case: &Case, git: &Git) -> Option<String> {
+    let options = git.options();
+    options.operand(0).filter(|verb| listed("remove deinit", verb) && options.has("-f --force"))?;
+    let tree = locate(&git.cwd, options.operand(1).unwrap_or("."));
+    let is_clean = tree.join(".git").is_file()
+        && repository::status(&tree, &[], &[]).is_some_and(|status| status.is_empty());
+    (!is_clean && !loss::is_temporary(case, &tree)).then(|| case.name(&tree))
+}
+
+pub fn cleaned(case: &Case, git: &Git) -> Option<String> {
+    let options = git.options();
+    if git.subcommand != "clean" || options.has("-i --interactive") {
+        return None;
+    }
+    let Some(folder) = folder(git) else {
+        return unseen(case, git).then(|| "untracked files".into());
+    };
+    let is_stashed = ran_earlier(case, git, |verb, options| {
+        is_stash_push(verb, options) && options.has("-u --include-untracked")
+    });
+    let mut args = vec!["clean", "--dry-run"];
+    match (is_stashed, options.has("-x -X")) {
+        (true, false) => return None,
+        (true, true) => args.push("-X"),
+        (false, _) => args.extend(["-x", "-X"].into_iter().filter(|flag| options.has(flag))),
+    }
+    args.extend(options.has("-d").then_some("-d"));
+    args.extend(options.values("-e --exclude").flat_map(|pattern| ["-e", &pattern.text]));
+    args.push("--");
+    args.extend(texts(&options.operands));
+    repository::lines(folder, &args)?.iter().filter(|line| !line.starts_with("Would skip")).find_map(|line| {
+        let Some(name) = line.strip_prefix("Would remove ").filter(|name| !name.starts_with('"')) else {
+            return Some("untracked files".into());
+        };
+        let (loss::Loss::Work(what) | loss::Loss::Everything(what)) =
+            loss::of_path(case, &locate(folder, name))?;
+        Some(what)
+    })
+}
