@@ -93,6 +93,14 @@ fn a_file_made_a_moment_ago_counts() {
 }
 
 #[test]
+fn a_session_in_a_worktree_knows_the_main_checkouts_secrets() {
+    let mut sandbox = Sandbox::with_git(&[(".env", &format!("TOKEN={SECRET}"))]);
+    sandbox.sh("git commit -q --allow-empty -m one && git worktree add -q trees/one");
+    sandbox.project = sandbox.path("trees/one");
+    assert_eq!(sandbox.output_of("true", SECRET), "{{REDACTED:TOKEN}}");
+}
+
+#[test]
 fn each_prompt_walks_the_project_and_each_call_reads_the_values() {
     let sandbox = with(&[]);
     sandbox.event("SessionStart", json!({}));

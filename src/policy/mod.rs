@@ -185,7 +185,12 @@ impl Policy {
             .min_by_key(|inside| inside.as_os_str().len())
     }
 
-    /// The same by this very name, with no symlink followed.
+    /// The repository's main checkout, where the project is a linked worktree of it.
+    pub fn main_checkout(&self) -> Option<PathBuf> {
+        worktrees::main_checkout(&self.places.project)
+    }
+
+    /// Like `is_watched`, by this very name, with no symlink followed.
     pub fn is_watched_name(&self, path: &Path) -> bool {
         let client = &self.places.client;
         let settings = self.settings();
@@ -258,7 +263,7 @@ impl Policy {
         self.patterns.get_or_init(|| {
             let project = &self.places.project;
             let text = files::read_text(&project.join(PATTERNS_FILE)).or_else(|error| {
-                let main = (error.kind() == ErrorKind::NotFound).then(|| worktrees::main_checkout(project));
+                let main = (error.kind() == ErrorKind::NotFound).then(|| self.main_checkout());
                 files::read_text(&main.flatten().ok_or(error)?.join(PATTERNS_FILE))
             });
             match text {

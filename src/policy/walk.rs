@@ -3,11 +3,14 @@
 use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::{Pattern, Policy, Standing};
 
 /// The walk stops after this many files and folders.
 pub const MOST_ENTRIES: usize = 500_000;
+/// Or after this long, on a slow disk. The mod waits five seconds for an answer.
+pub const LONGEST: Duration = Duration::from_secs(3);
 
 /// Dependencies, build output and caches: large, and not where people keep their secrets.
 const SKIPPED: [&str; 29] = [
@@ -64,12 +67,13 @@ pub fn survey(policy: &Policy, folder: &Path) -> Survey {
 pub fn survey_within(policy: &Policy, folder: &Path, depth: usize, most: usize) -> Survey {
     let mut survey = Survey { complete: true, ..Survey::default() };
     let (mut folders, mut seen) = (VecDeque::from([(folder.to_owned(), 1)]), 0);
+    let started = Instant::now();
     while survey.complete
         && let Some((folder, level)) = folders.pop_front()
     {
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
             seen += 1;
-            if seen > most {
+            if seen > most || (seen % 1024 == 0 && started.elapsed() > LONGEST) {
                 survey.complete = false;
                 break;
             }

@@ -18,6 +18,9 @@ use crate::store::files;
 pub const MOST_SECRETS: usize = 10_000;
 /// All secrets together. Their spellings take about ten times as much memory.
 const MOST_BYTES: usize = 1 << 20;
+/// What one call reads of secret files, so that none comes near the client's timeout.
+const MOST_FILES: usize = 2_000;
+const MOST_READ: u64 = 48 << 20;
 /// A longer opaque file is data, not a key or a list of logins.
 const LARGEST_OPAQUE: u64 = 1 << 20;
 
@@ -53,6 +56,7 @@ pub struct Known {
     /// Values that the person has handed over by name.
     pub(super) revealed: Vec<Secret>,
     bytes: usize,
+    bytes_read: u64,
     is_full: bool,
 }
 
@@ -62,16 +66,17 @@ impl Known {
         // The environment comes last for the names, but must not be what a full list leaves out.
         let mut environment = Self::default();
         environment.add_environment(policy);
-        sources.files.iter().for_each(|source| known.add_file(policy, source));
+        sources.files.iter().take(MOST_FILES).for_each(|source| known.add_file(policy, source));
         known.secrets.extend(environment.secrets);
         known.keys.extend(environment.keys);
         known.revealed.extend(environment.revealed);
         known.secrets.retain(|secret| !known.revealed.contains(&secret.value));
-        if known.is_full {
+        if known.is_full || sources.files.len() > MOST_FILES {
             known.shortfalls.push(format!(
-                "the limit of {MOST_SECRETS} known secrets or {} MB of them is reached, and further ones aren't masked. \
-                 Take generated files out with `!` lines in .redactcc.",
-                MOST_BYTES >> 20
+                "the limit of {MOST_SECRETS} known secrets ({} MB of them, from {MOST_FILES} files of {} MB in all) is \
+                 reached, and further ones aren't masked. Take generated files out with `!` lines in .redactcc.",
+                MOST_BYTES >> 20,
+                MOST_READ >> 20
             ));
         }
         known
@@ -120,6 +125,7 @@ impl Known {
     fn add_file(&mut self, policy: &Policy, source: &Source) {
         // What can't be opened can't be printed by the agent either.
         let Ok((file, metadata)) = files::open(&source.path) else { return };
+        self.is_full |= self.bytes_read > MOST_READ;
         if self.is_full || (source.format.is_none() && metadata.len() > LARGEST_OPAQUE) {
             return;
         }
@@ -128,7 +134,10 @@ impl Known {
             false => files::read_opened(&file, &metadata).map(|bytes| files::decode(&bytes).into_owned()),
         };
         match text {
-            Ok(text) => self.add_text(policy, source, &text),
+            Ok(text) => {
+                self.bytes_read += text.len() as u64;
+                self.add_text(policy, source, &text);
+            }
             Err(error) if error.kind() == ErrorKind::FileTooLarge => {
                 self.shortfalls.push(format!(
                     "{} is {error}, so its secrets aren't masked.",

@@ -50,16 +50,22 @@ impl Index {
     pub(super) fn shortfall(&self) -> Option<String> {
         (!self.is_complete).then(|| {
             format!(
-                "the search for secret files stopped at the limit of {MOST_ENTRIES} files and folders. Secrets in files \
-                 beyond it aren't masked. Start the client in a smaller folder."
+                "the search for secret files stopped at its limit of {MOST_ENTRIES} files and folders or {} seconds. Secrets \
+                 in deeper files aren't masked. Start the client in a smaller folder.",
+                walk::LONGEST.as_secs()
             )
         })
     }
 }
 
 pub(super) fn walk(policy: &Policy) -> Index {
-    let survey = walk::survey(policy, &policy.places.project);
-    let index = Index { files: [survey.protected, survey.watched].concat(), is_complete: survey.complete };
+    let mut index = Index { files: Vec::new(), is_complete: true };
+    // A linked worktree lacks the git-ignored files of the main checkout, but its code may hold their values.
+    for root in [policy.places.project.clone()].into_iter().chain(policy.main_checkout()) {
+        let survey = walk::survey(policy, &root);
+        index.files.extend(survey.protected.into_iter().chain(survey.watched));
+        index.is_complete &= survey.complete;
+    }
     index.save(&policy.places);
     index
 }
@@ -109,8 +115,8 @@ fn with_those_at_hand(policy: &Policy, index: Index, named: &[PathBuf]) -> Sourc
     if places.cwd != places.project {
         paths.extend(at_hand(policy, &places.cwd));
     }
-    paths.extend(named.iter().cloned().chain(index.files).chain(in_home(policy)));
-    // The first file to hold a value gives the mask its name, so the order stays.
+    paths.extend(named.iter().cloned().chain(in_home(policy)).chain(index.files));
+    // The order stays: the first file to hold a value names its mask, and a limit cuts off the last.
     let mut seen = std::collections::BTreeSet::new();
     paths.retain(|path| seen.insert(path.as_os_str().to_owned()));
     Sources { files: paths.into_iter().filter_map(|path| Source::of(policy, path)).collect(), shortfall }

@@ -44,13 +44,14 @@ pub fn is_stock(value: &str) -> bool {
 
 /// Whether the value says where the secret is: a variable, a command, a template or a vault's link.
 pub fn is_reference(value: &str) -> bool {
-    const ENCLOSED: [(&str, &str); 7] =
-        [("${", "}"), ("$(", ")"), ("{{", "}}"), ("<%", "%>"), ("`", "`"), ("#{", "}"), ("%(", ")s")];
+    const ENCLOSED: [(&str, &str); 6] =
+        [("${", "}"), ("$(", ")"), ("{{", "}}"), ("<%", "%>"), ("#{", "}"), ("%(", ")s")];
     let is_name = |name: &str| {
         name.starts_with(|first: char| first.is_ascii_uppercase() || first == '_')
             && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
     };
     ENCLOSED.iter().any(|(open, close)| value.starts_with(open) && value.ends_with(close))
+        || (value.starts_with('`') && value.ends_with('`') && value.contains(' '))
         || value.strip_prefix('$').is_some_and(is_name)
         || value.strip_prefix('%').and_then(|rest| rest.strip_suffix('%')).is_some_and(is_name)
         || ["op://", "vault:", "arn:aws:", "ref+", "env:"].iter().any(|scheme| value.starts_with(scheme))
@@ -66,15 +67,16 @@ pub(super) fn is_switch(value: &str) -> bool {
 pub(super) fn is_path(value: &str) -> bool {
     const STARTS: [&str; 6] = ["./", "../", "~/", "$HOME/", "${HOME}/", ".\\"];
     const ENDS: [&str; 10] = [".pem", ".key", ".json", ".p12", ".p8", ".pfx", ".jks", ".crt", ".txt", ".pub"];
+    let is_plain = value.chars().all(|letter| letter.is_alphanumeric() || "/\\.-_ ~:@${}()".contains(letter));
     let is_base64 = || value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
-    let is_plain = || value.bytes().all(|byte| !b"!#^&*?".contains(&byte));
-    STARTS.iter().any(|start| value.starts_with(start))
-        || ENDS.iter().any(|end| value.ends_with(end))
-        || value.get(1..3) == Some(":\\")
-        || (value.starts_with('/')
-            && is_plain()
-            && !(is_base64() && looks_random(value))
-            && has_folder(value))
+    let is_drawn = || {
+        is_base64() && value.matches(char::is_uppercase).count() > 1 && looks_random(&value.replace('/', "0"))
+    };
+    is_plain
+        && (STARTS.iter().any(|start| value.starts_with(start))
+            || ENDS.iter().any(|end| value.ends_with(end))
+            || value.get(1..3) == Some(":\\")
+            || (value.starts_with('/') && has_folder(value) && !is_drawn()))
 }
 
 fn has_folder(path: &str) -> bool {

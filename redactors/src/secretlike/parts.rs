@@ -8,8 +8,8 @@ use super::providers::provider_token;
 use super::random::{looks_random, may_be_random};
 use super::strength::{SHORTEST_DISTINCT, Strength, fixed_prefix, strength_of};
 use super::syntax::{
-    after_auth_scheme, default_of_variable, is_connection_string, is_name, login_without_scheme, next_string,
-    pgpass_login, unquoted,
+    after_auth_scheme, default_of_variable, holds_url, is_connection_string, is_json, is_list_of_urls,
+    is_name, login_without_scheme, next_string, pgpass_login, unquoted,
 };
 use super::url::Url;
 
@@ -91,18 +91,25 @@ impl<'a> Finder<'a> {
             self.value(default, label, says_secret);
         } else if is_reference(piece) {
             self.words(piece, Evidence::Shape);
-        } else if piece.starts_with(['{', '[']) && piece.ends_with(['}', ']']) && piece.contains('"') {
+        } else if is_json(piece) {
             self.embedded_json(piece, says_secret);
         } else if piece.contains("-----BEGIN ") {
             self.pem(piece);
-        } else if let Some(url) = Url::split(piece).filter(|_| piece.matches("://").count() == 1) {
+        } else if let Some(url) = Url::split(piece).filter(|_| !is_list_of_urls(piece)) {
             self.url(piece, &url, says_secret);
         } else if let Some(credential) = after_auth_scheme(piece) {
             self.value(credential, label, true);
-        } else if says_secret && !is_connection_string(piece) && !piece.contains("://") {
+        } else if says_secret && !is_connection_string(piece) && !holds_url(piece) {
             self.secret_text(piece, label);
         } else if let Some((user, password)) = login_without_scheme(piece) {
             self.word(password, Some(user), true);
+        } else if piece.contains(['!', '#', '%', '^', '&', '*', '~', '|'])
+            && !holds_url(piece)
+            && !is_connection_string(piece)
+            && looks_random(piece)
+        {
+            // A generated password's commas and quotes don't make it a list.
+            self.word(piece, label, false);
         } else {
             self.pairs(piece);
             self.words(piece, self.evidence);
@@ -113,8 +120,11 @@ impl<'a> Finder<'a> {
     fn secret_text(&mut self, piece: &'a str, label: Option<&'a str>) {
         for line in piece.lines().map(str::trim).filter(|line| !line.is_empty()) {
             let words = || line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+            let is_token = |word: &str| {
+                word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.+/=".contains(&byte))
+            };
             let is_list = words().count() > 1;
-            if !(is_list && words().all(looks_random)) {
+            if !(is_list && words().all(|word| is_token(word) && looks_random(word))) {
                 self.word(line, label, true);
             }
             if is_list {

@@ -17,10 +17,29 @@ pub(super) fn after_auth_scheme(piece: &str) -> Option<&str> {
     (is_scheme && !credential.trim().contains(' ') && !is_plain_word(credential)).then_some(credential)
 }
 
+pub(super) fn is_json(piece: &str) -> bool {
+    let inside = piece.trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']);
+    inside.len() < piece.len()
+        && inside.starts_with('"')
+        && piece.ends_with(['}', ']'])
+        && next_string(inside).is_some()
+}
+
+pub(super) fn holds_url(piece: &str) -> bool {
+    piece
+        .match_indices("://")
+        .any(|(at, _)| piece[..at].bytes().rev().take(2).filter(u8::is_ascii_alphanumeric).count() == 2)
+}
+
+pub(super) fn is_list_of_urls(piece: &str) -> bool {
+    piece.split([',', ' ', '\n']).skip(1).any(holds_url)
+}
+
+/// `Server=db;Password=…`. Its first two names must be words, or any password with `=` and `;` might be one.
 pub(super) fn is_connection_string(piece: &str) -> bool {
-    let mut items =
-        piece.split(';').filter(|item| item.split_once('=').is_some_and(|(name, _)| is_name(name)));
-    items.nth(1).is_some()
+    let is_pair =
+        |item: &&str| item.split_once('=').is_some_and(|(name, _)| name.len() >= 2 && is_name(name));
+    piece.split(';').take(2).filter(is_pair).count() == 2
 }
 
 /// `user:password@tcp(host)/name` and `user:password@host`.

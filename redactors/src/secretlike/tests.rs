@@ -91,6 +91,7 @@ fn ordinary_values_hold_no_secret() {
         "$(pass show db)",
         "op://vault/item/field",
         "/etc/ssl/app",
+        "/Users/Bob/Library/Keys",
         "./certs/a.pem",
         "https://example.com/a?b=c",
         "{{REDACTED}}",
@@ -229,4 +230,27 @@ fn any_text_gives_parts_inside_it() {
             assert!(text.get(part.span.clone()).is_some_and(|secret| part.prefix < secret.len()), "{text:?}");
         }
     }
+}
+
+#[test]
+fn a_generated_password_counts_whole_whatever_syntax_it_resembles() {
+    let printable: String = ('!'..='~').collect();
+    let base64 = format!("{ALPHANUMERIC}+/");
+    let mut rng = fastrand::Rng::with_seed(13);
+    let mut missed = Vec::new();
+    for alphabet in [printable.as_str(), &base64, "abcdefghijklmnopqrstuvwxyz0123456789!@#$%^&*(-_=+)"] {
+        for _ in 0..10_000 {
+            let length = rng.usize(12..48);
+            let password = drawn(&mut rng, alphabet, length);
+            for (key, before, after) in
+                [("PASSWORD", "", ""), ("URL", "postgres://shop:", "@db:5432/shop?ssl=true")]
+            {
+                let parts = secret_parts(key, &format!("{before}{password}{after}"), Evidence::Shape);
+                if !parts.iter().any(|part| part.span == (before.len()..before.len() + length)) {
+                    missed.push(format!("{before}{password}"));
+                }
+            }
+        }
+    }
+    assert_eq!(missed, [""; 0]);
 }

@@ -39,16 +39,40 @@ impl Url {
 
 /// The position of the `@` that ends the user and the password.
 fn end_of_login(text: &str) -> Option<usize> {
+    /// More than any password has, which keeps the search linear.
+    const MOST_TRIED: usize = 8;
     let authority = &text[..text.find(['/', '?', '#', ';']).unwrap_or(text.len())];
-    let Some((_, after_colon)) = authority.split_once(':') else { return authority.rfind('@') };
+    let Some((name, after_colon)) = authority.split_once(':') else { return authority.rfind('@') };
+    let mut signs = text.match_indices('@').map(|(at, _)| at).filter(|&at| at > name.len()).take(MOST_TRIED);
+    let end = signs.find(|&at| is_address(&text[at + 1..])).or_else(|| text.rfind('@'))?;
     let is_port = !after_colon.is_empty() && after_colon.bytes().all(|byte| byte.is_ascii_digit());
-    if is_port || authority.starts_with('[') {
-        return None;
-    }
-    let first = text.find('@')?;
-    let query = text[first..].find('?').filter(|&at| text[first + at..].contains('='));
-    let before_query = &text[..query.map_or(text.len(), |at| first + at)];
-    // In `/@scope/name` the `@` belongs to the path.
-    let last = before_query.rmatch_indices('@').map(|(at, _)| at).find(|&at| !text[..at].ends_with('/'));
-    last.or(Some(first))
+    let is_host = name.starts_with('[') || (is_port && (name.contains('.') || name == "localhost"));
+    // `db:5432/a@b` is a host and a path, unless what would be the password is no path.
+    let is_path = || {
+        is_port
+            && text[name.len() + 1..end]
+                .bytes()
+                .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"/?=&.-_".contains(&byte))
+    };
+    (!is_host && !is_path()).then_some(end)
+}
+
+/// Whether this can be all that follows a login. Further `@` may stand in `/@scope` or a query's value.
+fn is_address(text: &str) -> bool {
+    let (location, query) = text.split_once('?').unwrap_or((text, ""));
+    let is_clean =
+        text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._~:/?@&=%+,;[]".contains(&byte));
+    let is_named = |item: &str| {
+        item.split_once('=').is_some_and(|(name, _)| {
+            name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
+        })
+    };
+    is_clean
+        && !location.starts_with(['@', '/'])
+        && location.match_indices('@').all(|(at, _)| {
+            location[..at].ends_with('/')
+                && location[at + 1..].starts_with(char::is_lowercase)
+                && !location[at..].contains(':')
+        })
+        && query.split('&').all(|item| !item.contains('@') || is_named(item))
 }
