@@ -19,6 +19,7 @@ mod secret;
 pub mod secretlike;
 mod toml;
 mod view;
+pub mod write;
 mod yaml;
 
 pub use entry::{Entry, Kind};

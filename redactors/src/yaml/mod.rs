@@ -1,7 +1,7 @@
 //! YAML, from the events of `granit_parser`: which nodes are keys and which are values. Aliases are never expanded.
 
 mod names;
-mod scalar;
+pub(crate) mod scalar;
 
 use std::ops::Range;
 
