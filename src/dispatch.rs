@@ -80,7 +80,7 @@ fn before_command(policy: &Policy, origin: &Origin, line: &str) -> Outcome {
         Err(limit) => return Verdict::Deny(limit.to_string()).into(),
     };
     let scope = guard::commands::scope(policy, line, &script);
-    Outcome::from(guard::commands::judge(&scope, &script))
+    Outcome::from(guard::commands::judge(&scope, &script).stricter(guard::set::judge(&scope, &script)))
         .and(env_sync::Hooks::new(policy, origin).before_command(line, &script))
 }
 

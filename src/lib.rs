@@ -4,6 +4,7 @@ pub mod claude;
 pub mod cli;
 pub mod dispatch;
 pub mod doctor;
+pub mod entries;
 pub mod env_sync;
 pub mod event;
 pub mod git;

@@ -6,10 +6,14 @@ mod env_sync;
 mod explain;
 mod hook;
 mod install;
+mod keys;
 mod mask;
+mod set;
 mod status;
 mod style;
+mod undo;
 mod uninstall;
+mod unset;
 mod view;
 
 use std::ffi::OsString;
@@ -50,6 +54,10 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     View(view::Args),
+    Keys(keys::Args),
+    Set(set::Args),
+    Unset(unset::Args),
+    Undo(undo::Args),
     Mask(mask::Args),
     Explain(explain::Args),
     Doctor(doctor::Args),
@@ -69,6 +77,10 @@ pub fn run(arguments: Vec<OsString>) -> Result<Exit> {
     }
     match Cli::parse_from(arguments).command {
         Some(Command::View(args)) => view::run(args),
+        Some(Command::Keys(args)) => keys::run(args),
+        Some(Command::Set(args)) => set::run(args),
+        Some(Command::Unset(args)) => unset::run(args),
+        Some(Command::Undo(args)) => undo::run(args),
         Some(Command::Mask(args)) => mask::run(args),
         Some(Command::Explain(args)) => explain::run(args),
         Some(Command::EnvSync(args)) => env_sync::run(args),

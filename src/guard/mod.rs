@@ -8,6 +8,7 @@ mod large;
 pub mod overwrite;
 pub mod read;
 pub mod search;
+pub mod set;
 
 use std::path::PathBuf;
 

@@ -124,8 +124,10 @@ impl Known {
 
     fn add_file(&mut self, policy: &Policy, source: &Source) {
         // What can't be opened can't be printed by the agent either.
-        let Ok((file, metadata)) = files::open(&source.path) else { return };
         self.is_full |= self.bytes_read > MOST_READ;
+        let Ok((file, metadata)) = files::open(source.backup.as_ref().unwrap_or(&source.path)) else {
+            return;
+        };
         if self.is_full || (source.format.is_none() && metadata.len() > LARGEST_OPAQUE) {
             return;
         }
@@ -162,7 +164,7 @@ impl Known {
         let previous = [None].into_iter().chain(entries.iter().map(Some));
         for (entry, previous) in entries.iter().zip(previous) {
             let key = harvest::telling_key(entry, previous);
-            let is_revealed = !entry.commented && reveal.names(&entry.key);
+            let is_revealed = !entry.commented && source.backup.is_none() && reveal.names(&entry.key);
             let mut parts: Vec<_> = harvest::parts_of(entry, previous, source.evidence).collect();
             if parts.is_empty()
                 && source.evidence == Evidence::Randomness

@@ -39,8 +39,10 @@ pub(super) fn excerpt(
     file: &File,
     metadata: &Metadata,
 ) -> io::Result<String> {
-    let location =
-        places.state_dir().join("positions").join(name_for(source.path.as_os_str().as_encoded_bytes()));
+    let location = places
+        .state_dir()
+        .join("positions")
+        .join(name_for(source.backup.as_ref().unwrap_or(&source.path).as_os_str().as_encoded_bytes()));
     let stamp = (
         env!("CARGO_PKG_VERSION").to_owned(),
         metadata.ino(),

@@ -7,6 +7,7 @@ use cc_redact_redactors::secretlike::Evidence;
 
 use crate::policy::walk::{self, MOST_ENTRIES};
 use crate::policy::{Policy, Standing, builtin, format_of};
+use crate::store::backups;
 use crate::store::index::Index;
 
 /// How many entries of one folder each call looks at.
@@ -18,6 +19,8 @@ pub struct Source {
     pub path: PathBuf,
     pub format: Option<Format>,
     pub evidence: Evidence,
+    /// A backup of the file, which is read in its place.
+    pub backup: Option<PathBuf>,
 }
 
 pub(super) struct Sources {
@@ -35,12 +38,13 @@ impl Source {
         };
         match protection {
             Some(protection) => {
-                Some(Self { path, format: protection.format, evidence: Evidence::Randomness })
+                Some(Self { path, format: protection.format, evidence: Evidence::Randomness, backup: None })
             }
             None => policy.is_watched(&path).then(|| Self {
                 format: format_of(&path),
                 path,
                 evidence: Evidence::Shape,
+                backup: None,
             }),
         }
     }
@@ -119,7 +123,19 @@ fn with_those_at_hand(policy: &Policy, index: Index, named: &[PathBuf]) -> Sourc
     // The order stays: the first file to hold a value names its mask, and a limit cuts off the last.
     let mut seen = std::collections::BTreeSet::new();
     paths.retain(|path| seen.insert(path.as_os_str().to_owned()));
-    Sources { files: paths.into_iter().filter_map(|path| Source::of(policy, path)).collect(), shortfall }
+    let backups = backups_of(policy, &paths);
+    Sources {
+        files: paths.into_iter().filter_map(|path| Source::of(policy, path)).chain(backups).collect(),
+        shortfall,
+    }
+}
+
+/// The backups of these files, and of those that the project once had.
+fn backups_of(policy: &Policy, files: &[PathBuf]) -> Vec<Source> {
+    let mut backups = backups::sources(&policy.places);
+    backups.retain(|(file, _)| file.starts_with(&policy.places.project) || files.contains(file));
+    let as_source = |(file, backup)| Some(Source { backup: Some(backup), ..Source::of(policy, file)? });
+    backups.into_iter().filter_map(as_source).collect()
 }
 
 fn at_hand(policy: &Policy, folder: &Path) -> Vec<PathBuf> {

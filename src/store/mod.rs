@@ -1,5 +1,6 @@
 //! All that we read from and write to the disk: temp views, state, backups and safe writes.
 
+pub mod backups;
 pub mod files;
 pub mod findings;
 pub mod heads;

@@ -1,0 +1,74 @@
+//! What a `set` or an `unset` makes of a file's bytes. The commands save that, and the hook only looks at it.
+
+use anyhow::Result;
+use cc_redact_redactors::write::{Key, Typing};
+
+use super::file::encode_like;
+use super::value::Source;
+use super::{SecretFile, carried, refuse};
+use crate::git;
+use crate::message::{listed, printable};
+use crate::secrets::Scope;
+use crate::store::files::LARGEST_FILE;
+
+pub struct Changed {
+    pub bytes: Vec<u8>,
+    /// What was done, in words: `added PORT to .env (line 4)`.
+    pub summary: String,
+    pub warnings: Vec<String>,
+}
+
+/// `before` is empty for a missing file. With `as_text`, the old value's type isn't kept.
+pub fn set(
+    scope: &Scope,
+    file: &SecretFile,
+    before: &[u8],
+    key: &str,
+    source: &Source,
+    as_text: bool,
+) -> Result<Changed> {
+    if matches!(source, Source::Generated | Source::Copied { .. }) && git::is_tracked(&file.real) {
+        return refuse(format!(
+            "use a file that git ignores, or have the person untrack this one: git tracks {}, so the secret would be committed.",
+            file.name
+        ));
+    }
+    let text = file.decode(before)?;
+    let (document, key) = (file.parse(&text)?, Key::parse(key).map_err(|refusal| file.refused(refusal))?);
+    let value = source.value(scope, file, &document)?;
+    let typing = if as_text { Typing::Text } else { value.typing };
+    let written = document.set(&key, value.text.expose(), typing).map_err(|refusal| file.refused(refusal))?;
+    let bytes = encode_like(before, &written.text);
+    if bytes.len() as u64 > LARGEST_FILE {
+        return refuse(format!("{} would be over the limit of {} MB.", file.name, LARGEST_FILE >> 20));
+    }
+    carried::check(scope, file, &key, &value, &written.text)?;
+    let place = place(file, &written.text, &key)?;
+    let summary = match document.find(&key).is_empty() {
+        true => format!("Added {} to {}", place.0, place.1),
+        false => format!("Set {} in {}", place.0, place.1),
+    };
+    Ok(Changed { bytes, summary, warnings: written.caveat.map(str::to_owned).into_iter().collect() })
+}
+
+pub fn unset(file: &SecretFile, before: &[u8], key: &str, line: Option<usize>) -> Result<Changed> {
+    let text = file.decode(before)?;
+    let removed = Key::parse(key).map_err(|refusal| file.refused(refusal))?;
+    let after = file.parse(&text)?.unset(&removed, line).map_err(|refusal| file.refused(refusal))?;
+    let summary = format!("Removed {} from {}", printable(key), file.name);
+    Ok(Changed { bytes: encode_like(before, &after), summary, warnings: Vec::new() })
+}
+
+/// The key as the file spells it, and `.env (lines 2, 7)`.
+fn place(file: &SecretFile, text: &str, key: &Key) -> Result<(String, String)> {
+    const MOST_LINES: usize = 10;
+    let document = file.parse(text)?;
+    let found = document.find(key);
+    let lines: Vec<String> =
+        found.iter().take(MOST_LINES).map(|(_, entry)| document.line_of(entry).to_string()).collect();
+    let name = found.first().map(|(_, entry)| printable(&entry.key.to_string())).unwrap_or_default();
+    Ok((
+        name,
+        format!("{} (line{} {})", file.name, if lines.len() > 1 { "s" } else { "" }, listed(&lines, ", ")),
+    ))
+}

@@ -1,0 +1,98 @@
+//! Saves a change: one call at a time, a backup first, then the file in one step.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+
+use anyhow::{Context, Result};
+
+use super::{SecretFile, refuse};
+use crate::git;
+use crate::policy::Policy;
+use crate::secrets::{self, Known};
+use crate::store::backups::{self, Backups, Earlier};
+use crate::store::files;
+
+const NEW_FILE_MODE: u32 = 0o600;
+
+/// A file as it is now. No other call of ours changes a file until this is dropped.
+pub struct Held<'a> {
+    policy: &'a Policy,
+    file: &'a SecretFile,
+    /// `None` where the file is missing.
+    pub bytes: Option<Vec<u8>>,
+    _lock: fs::File,
+}
+
+impl<'a> Held<'a> {
+    pub fn take(policy: &'a Policy, file: &'a SecretFile) -> Result<Self> {
+        let lock = backups::lock(&policy.places).with_context(|| no_backup(policy, file))?;
+        Ok(Self { policy, file, bytes: file.read()?, _lock: lock })
+    }
+
+    /// Replaces the file, or removes it for `None`.
+    pub fn save(self, after: Option<&[u8]>) -> Result<()> {
+        let Self { policy, file, .. } = self;
+        if fs::metadata(&file.real).is_ok_and(|metadata| metadata.nlink() > 1) {
+            return refuse(format!(
+                "ask the person to change {}, or to make its other name a symlink: it has a hard link, which a safe write would cut.",
+                file.name
+            ));
+        }
+        let mut backups = Backups::of(&policy.places, &file.real).with_context(|| no_backup(policy, file))?;
+        let holds_all_of = |older: &[u8]| {
+            let (older, newer) =
+                (files::decode(older), files::decode(self.bytes.as_deref().unwrap_or_default()));
+            Known::dropped(policy, &file.path, &older, &newer).is_empty()
+        };
+        backups
+            .add(&file.path, self.bytes.as_deref(), after, holds_all_of)
+            .with_context(|| no_backup(policy, file))?;
+        match after {
+            Some(bytes) => fs::create_dir_all(file.real.with_file_name(""))
+                .and_then(|()| files::write_atomic(&file.real, bytes, NEW_FILE_MODE)),
+            None => fs::remove_file(&file.real),
+        }
+        // The error's own text would name the draft, not the file.
+        .map_err(|error| {
+            anyhow::anyhow!("{} can't be written ({}), and is unchanged", file.name, error.kind())
+        })?;
+        secrets::remember(policy, std::slice::from_ref(&file.path));
+        Ok(())
+    }
+}
+
+/// What `undo` would restore, given the file's bytes. `None` is a missing file.
+pub fn before_last_change(policy: &Policy, file: &SecretFile, now: Option<&[u8]>) -> Result<Option<Vec<u8>>> {
+    let (name, backups) = (&file.name, Backups::of(&policy.places, &file.real));
+    let backups = backups.with_context(|| format!("the backups of {name} can't be read"))?;
+    match backups.earlier(now).with_context(|| format!("the backup of {name} can't be read"))? {
+        Earlier::Content(content) => Ok(content),
+        Earlier::None => {
+            refuse(format!("there is nothing to undo: `set` and `unset` have kept no backup of {name}."))
+        }
+        Earlier::ChangedSince => refuse(format!(
+            "use `set`, or ask the person: something else has changed {name} since the last `set`, and undo would lose that. \
+             The backups are in {}.",
+            policy.places.display(backups.folder())
+        )),
+    }
+}
+
+/// A warning where git could commit the file.
+pub fn git_warning(file: &SecretFile) -> Option<String> {
+    if git::is_ignored(&file.real) != Some(false) {
+        return None;
+    }
+    Some(match git::is_tracked(&file.real) {
+        true => format!("git tracks {}, so a secret in it would be committed", file.name),
+        false => format!("git doesn't ignore {}. Add it to .gitignore before it is committed", file.name),
+    })
+}
+
+fn no_backup(policy: &Policy, file: &SecretFile) -> String {
+    format!(
+        "{} is unchanged, since no backup can be kept in {}",
+        file.name,
+        policy.places.display(&policy.places.backups_dir())
+    )
+}

@@ -1,0 +1,179 @@
+//! Asks the person before a `set`, `unset` or `undo` takes a secret out of its file.
+//!
+//! The calls of a command line are tried in order on copies in memory, by the code that they run.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use cc_redact_redactors::Secret;
+
+use super::Verdict;
+use crate::entries::save::before_last_change;
+use crate::entries::value::Source;
+use crate::entries::{SecretFile, change};
+use crate::message::listed;
+use crate::secrets::{Known, Scope};
+use crate::shell::{self, Arg, Call, Script, UNKNOWN};
+use crate::store::files;
+
+/// Stands for a value, or a part of one, that is only known when the command runs.
+const STAND_IN: &str = "x";
+/// Each call that is tried parses its file several times.
+const MOST_TRIED_BYTES: usize = 64 << 20;
+
+/// The arguments of one call, read as the command line reads them: a VALUE may start with a dash.
+#[derive(Default)]
+struct Request<'a> {
+    verb: &'a str,
+    operands: Vec<&'a Arg>,
+    from: Option<&'a str>,
+    line: Option<&'a str>,
+    generates: bool,
+    as_text: bool,
+}
+
+/// A file through the calls so far. `None` is a missing file.
+struct Draft {
+    original: String,
+    now: Option<Vec<u8>>,
+    previous: Option<Option<Vec<u8>>>,
+}
+
+pub fn judge(scope: &Scope, script: &Script) -> Verdict {
+    let (mut drafts, mut tried) = (HashMap::<PathBuf, Draft>::new(), 0);
+    for (index, call) in script.calls.iter().enumerate() {
+        let Some(request) = Request::read(call) else { continue };
+        let path = locate(scope, call, request.operands[0]);
+        if !shell::is_known(&path) {
+            match request.may_name_secret(scope) {
+                true => return unsure("a file whose name isn't known until it runs"),
+                false => continue,
+            }
+        }
+        // What can't be opened here is refused by the command itself.
+        let Ok(file) = SecretFile::at(scope.policy, &path) else { continue };
+        let Ok(now) = file.read() else { continue };
+        let original = files::decode(now.as_deref().unwrap_or_default()).into_owned();
+        let draft = drafts.entry(file.real.clone()).or_insert(Draft { original, now, previous: None });
+        tried += draft.original.len();
+        if request.operands.get(1).is_some_and(|key| key.known().is_none()) || tried > MOST_TRIED_BYTES {
+            match Known::in_text(scope.policy, &path, &draft.original).secrets.is_empty() {
+                true => continue,
+                false => return unsure(&file.name),
+            }
+        }
+        let Ok(after) = request.try_on(scope, call, &file, draft, index > 0) else { continue };
+        let lost = Known::dropped(
+            scope.policy,
+            &path,
+            &draft.original,
+            &files::decode(after.as_deref().unwrap_or_default()),
+        );
+        if !lost.is_empty() {
+            return Verdict::Ask(format!(
+                "cc-redact: after this `{}`, {} no longer holds the secret of {}. Allow it only if that value is to go. A backup \
+                 is kept, and `cc-redact undo` restores it.",
+                request.verb,
+                file.name,
+                listed(&lost, ", ")
+            ));
+        }
+        if after != draft.now {
+            draft.previous = Some(std::mem::replace(&mut draft.now, after));
+        }
+    }
+    Verdict::Pass
+}
+
+fn unsure(file: &str) -> Verdict {
+    Verdict::Ask(format!(
+        "cc-redact: this command may take a secret out of {file}, which can't be told in advance. With FILE and KEY written \
+         out, only a real loss needs a question. A backup is kept, and `cc-redact undo` restores it."
+    ))
+}
+
+fn locate(scope: &Scope, call: &Call, file: &Arg) -> PathBuf {
+    match file.text.starts_with("~/") {
+        true => scope.policy.places.absolute(&file.text),
+        false => file
+            .paths(&call.cwd)
+            .ok()
+            .and_then(|paths| paths.into_iter().next())
+            .unwrap_or_else(|| call.path(file)),
+    }
+}
+
+fn is_ours(program: &str) -> bool {
+    let is_own_name = |own: PathBuf| own.file_name() == Path::new(program).file_name();
+    program == "cc-redact" || program.contains(UNKNOWN) || std::env::current_exe().is_ok_and(is_own_name)
+}
+
+impl<'a> Request<'a> {
+    fn read(call: &'a Call) -> Option<Self> {
+        let (verb, rest) = call.args.split_first()?;
+        if !shell::listed("set unset undo", &verb.text) || !call.is_local() || !is_ours(&call.program) {
+            return None;
+        }
+        let mut request = Self { verb: &verb.text, ..Self::default() };
+        let mut args = rest.iter();
+        while let Some(arg) = args.next() {
+            let (option, attached) =
+                arg.text.split_once('=').map_or((&*arg.text, None), |(name, value)| (name, Some(value)));
+            let mut value = || attached.or_else(|| Some(&args.next()?.text));
+            match option {
+                "--from" => request.from = value(),
+                "--line" if request.verb == "unset" => request.line = value(),
+                _ if attached.is_some() => request.operands.push(arg),
+                "--" => request.operands.extend(args.by_ref()),
+                "-h" | "--help" => return None,
+                "--generate" => request.generates = true,
+                "--string" => request.as_text = true,
+                "--stdin" => {}
+                _ => request.operands.push(arg),
+            }
+        }
+        (request.operands.len() > usize::from(request.verb != "undo")).then_some(request)
+    }
+
+    fn may_name_secret(&self, scope: &Scope) -> bool {
+        let key = self.operands.get(1).and_then(|key| key.known());
+        let is_named = |name: &str| key.is_none_or(|key| key.ends_with(name) || name.ends_with(key));
+        scope.known().secrets.iter().any(|secret| is_named(&secret.name))
+    }
+
+    /// The file's bytes after the call. An error means that the call would change nothing.
+    fn try_on(
+        &self,
+        scope: &Scope,
+        call: &Call,
+        file: &SecretFile,
+        draft: &Draft,
+        follows_others: bool,
+    ) -> Result<Option<Vec<u8>>> {
+        let before = draft.now.as_deref().unwrap_or_default();
+        let key = self.operands.get(1).map_or("", |key| &key.text);
+        let set = |source: &Source, as_text| change::set(scope, file, before, key, source, as_text);
+        let set_unknown = || set(&Source::Entered(Secret::new(STAND_IN)), true);
+        let changed = match (self.verb, self.operands.get(2), self.from) {
+            ("undo", ..) => {
+                let stored = || before_last_change(scope.policy, file, draft.now.as_deref());
+                return draft.previous.clone().map_or_else(stored, Ok);
+            }
+            ("unset", ..) => change::unset(file, before, key, self.line.and_then(|line| line.parse().ok())),
+            (_, Some(value), _) => {
+                let given = Source::Given(Secret::new(value.text.replace(UNKNOWN, STAND_IN)));
+                set(&given, self.as_text || value.known().is_none())
+            }
+            (_, _, Some(from)) if !from.contains(UNKNOWN) => {
+                let source = Source::copied(from, |file| locate(scope, call, &Arg::literal(file)));
+                // An earlier call may yet make the entry that is copied.
+                let copied = source.map_or_else(set_unknown, |source| set(&source, self.as_text));
+                copied.or_else(|error| if follows_others { set_unknown() } else { Err(error) })
+            }
+            _ if self.generates => set(&Source::Generated, self.as_text),
+            _ => set_unknown(),
+        };
+        Ok(Some(changed?.bytes))
+    }
+}
