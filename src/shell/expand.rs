@@ -51,6 +51,11 @@ impl Marked {
                     Some(next) if quoting == Quoting::Bare || "$`\"\\".contains(next) => self.text.push(next),
                     next => self.text.extend(Some(c).into_iter().chain(next)),
                 },
+                // `!(name)` matches nearly all that `*` does.
+                ('!', Quoting::Bare) if chars.as_str().starts_with('(') => {
+                    chars.find(|c| *c == ')');
+                    self.text.push(mark('*', &WILDCARDS));
+                }
                 (_, Quoting::Bare) => self.text.push(mark(mark(c, &WILDCARDS), &BRACES)),
                 (_, Quoting::Quoted) => self.text.push(c),
             }

@@ -19,7 +19,8 @@ impl Walker {
         }
         let value = match (name, name.parse::<usize>()) {
             ("PWD", _) => Arg::literal(self.state.cwd.to_string_lossy()),
-            ("TMPDIR", _) => Arg::literal("/tmp"),
+            // Where it isn't set, `$TMPDIR/*` is the root.
+            ("TMPDIR", _) => Arg::literal(std::env::var("TMPDIR").ok()?),
             (_, Ok(position)) => self.state.variables.get("@")?.get(position.checked_sub(1)?)?.clone(),
             _ => return None,
         };

@@ -140,7 +140,10 @@ fn sync(call: &Call, options: Options, effects: &mut Effects) {
         effects.add(Action::Upload, local);
     } else {
         let clobbers = !options.has("--ignore-existing --backup");
-        effects.add(Action::Copy { to: (*to).clone(), moves: false, clobbers }, files.iter().copied());
+        effects.add(
+            Action::Copy { to: (*to).clone(), moves: options.has("--remove-source-files"), clobbers },
+            files.iter().copied(),
+        );
     }
 }
 

@@ -44,6 +44,7 @@ pub const RULES: &[Rule] = &[
         stops: r#"
             rm src -Rf
             rm -rf .git
+            rm -rf !(dist)
             rm -rf data
             rm -rf out
             rm src/*.js

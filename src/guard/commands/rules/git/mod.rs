@@ -110,6 +110,7 @@ pub const RULES: &[Rule] = &[
             "
             git filter-branch|filter-repo !--analyze|--version
             git-filter-repo|bfg !--analyze|--version
+            java bfg*|*/bfg.jar -jar
             git reflog expire|delete|drop !-n
             git gc --prune=now|all
             git prune !-n
