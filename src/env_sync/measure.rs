@@ -55,7 +55,7 @@ impl<'a> Tree<'a> {
         let mut missing = Vec::new();
         for Read { name, line } in source::reads(text, language) {
             match self.templates.listing(&name, file) {
-                _ if names::is_ignored(self.policy.settings(), &name) => {}
+                _ if names::is_ignored(self.policy.settings(), &name, file) => {}
                 Listing::Missing(template) => {
                     missing.push(Finding { name, file: file.to_owned(), line, template })
                 }
@@ -116,7 +116,7 @@ impl<'a> Tree<'a> {
             Listing::Missing(template) => finding.template = template,
             Listing::Listed(_) | Listing::Unreadable(_) => {}
         }
-        names::is_ignored(self.policy.settings(), &finding.name).then_some(Closing::Ignored)
+        names::is_ignored(self.policy.settings(), &finding.name, &finding.file).then_some(Closing::Ignored)
     }
 
     fn lines_in(&mut self, file: &Path) -> &io::Result<Lines> {

@@ -1,9 +1,15 @@
 //! Which names belong in a template.
 
+use std::path::Path;
+
 use crate::policy::Settings;
 
 /// The system or the tools set these.
 const AMBIENT: &str = "NODE_ENV HOME PATH USER PWD SHELL TMPDIR TERM LANG CI";
+
+/// Cargo sets these for a `build.rs`.
+const BUILD_INPUTS: &str =
+    "CARGO CARGO_* DEP_* RUSTC RUSTC_* RUSTDOC OUT_DIR TARGET HOST PROFILE OPT_LEVEL DEBUG NUM_JOBS";
 
 /// What the web server tells PHP about a request.
 const REQUEST_VALUES: &str = "HTTP_* REQUEST_* SERVER_* REMOTE_* SCRIPT_* REDIRECT_* PHP_AUTH_* ORIG_* CONTEXT_* \
@@ -20,8 +26,13 @@ pub fn is_request_value(name: &[u8]) -> bool {
     REQUEST_VALUES.split_whitespace().any(|pattern| matches(pattern, name))
 }
 
-pub fn is_ignored(settings: &Settings, name: &str) -> bool {
-    AMBIENT.split(' ').chain(settings.sync_ignore()).any(|pattern| matches(pattern, name.as_bytes()))
+pub fn is_ignored(settings: &Settings, name: &str, file: &Path) -> bool {
+    let provided = if file.ends_with("build.rs") { BUILD_INPUTS } else { "" };
+    AMBIENT
+        .split(' ')
+        .chain(provided.split_whitespace())
+        .chain(settings.sync_ignore())
+        .any(|pattern| matches(pattern, name.as_bytes()))
 }
 
 /// A `*` at the end stands for any rest.

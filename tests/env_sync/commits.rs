@@ -333,3 +333,10 @@ fn no_name_comes_from_a_protected_file() {
     sandbox.sh(COMMIT);
     assert_eq!(entries(&sandbox.event("PostToolUse", call)), ENTRY);
 }
+
+#[test]
+fn what_cargo_gives_a_build_script_is_skipped_only_there() {
+    let source = "env::var(\"CARGO_CFG_UNIX\"); env::var(\"HOST\"); env::var(\"SDK_PATH\");";
+    let reply = commit(&project(), &[("build.rs", source), ("src/main.rs", "env::var(\"HOST\")")]);
+    assert_eq!(entries(&reply), "SDK_PATH (build.rs:1) · HOST (src/main.rs:1)");
+}

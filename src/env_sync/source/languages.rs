@@ -202,7 +202,9 @@ impl Language {
         let is_in = |endings: &str| endings.split_whitespace().any(|known| known == ending);
         let is_dependency = file.starts_with("vendor")
             || file.iter().any(|part| DEPENDENCIES.iter().any(|name| part == *name));
-        let is_skipped = paths::is_prose(file) || is_in(INERT) || is_dependency;
+        // As METADATA and PKG-INFO, which hold a package's README.
+        let is_notice = paths::file_name(file).bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'-');
+        let is_skipped = paths::is_prose(file) || is_notice || is_in(INERT) || is_dependency;
         (!is_skipped).then(|| LANGUAGES.iter().find(|language| is_in(language.files)).unwrap_or(&MIXED))
     }
 

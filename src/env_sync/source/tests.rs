@@ -164,6 +164,7 @@ fn prose_data_dependencies_and_binaries_read_nothing() {
         "a.txt",
         "docs/A.RST",
         "CHANGELOG",
+        "a/PKG-INFO",
         "a.js.map",
         "web/node_modules/a/a.js",
         "vendor/a.js",
