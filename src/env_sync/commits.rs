@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::measure::{Tree, drop_repeats};
 use super::repository::{Changed, Repository};
+use super::source::with_line_feeds;
 use crate::git::GitError;
 use crate::store::files;
 use crate::store::findings::Finding;
@@ -85,6 +86,7 @@ fn missing_in(
 
 /// The numbers of the lines that `old` doesn't have. A line that only moved, or got another ending, isn't new.
 fn added_lines(old: &str, new: &str) -> HashSet<usize> {
+    let (old, new) = (with_line_feeds(old), with_line_feeds(new));
     let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
     // Of two equal lines, the one in the unchanged start or end is the old one.
     let start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();

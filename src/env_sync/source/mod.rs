@@ -30,7 +30,8 @@ pub fn reads(text: &str, language: &Language) -> Vec<Read> {
     if forms.is_empty() || text.bytes().take(8000).any(|byte| byte == 0) {
         return Vec::new();
     }
-    let code = Code::of(text, &language.syntax);
+    let text = with_line_feeds(text);
+    let code = Code::of(&text, &language.syntax);
     let mut spans: Vec<_> =
         forms.into_iter().flat_map(|(words, form)| names_in(&code, words, form)).collect();
     spans.retain(|span| names::is_variable(&code.bytes[span.clone()]));
@@ -43,6 +44,11 @@ pub fn reads(text: &str, language: &Language) -> Vec<Read> {
         Read { name: text[span].to_owned(), line }
     };
     spans.into_iter().map(read).collect()
+}
+
+/// Ends each line with LF, whether it had that, CRLF or CR.
+pub fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn names_in(code: &Code, words: &str, form: Form) -> Vec<Range<usize>> {

@@ -99,7 +99,7 @@ impl Lexer<'_> {
         let hole = quote.holes.iter().find(|(open, _)| self.has(at, open));
         let is_doubled_brace = hole.is_some_and(|(open, _)| *open == "{") && self.has(at, "{{");
         let length = if is_doubled_brace || quote.has_escapes && self.text[at] == b'\\' {
-            if self.text[at + 1..].starts_with(b"\r\n") { 3 } else { 2 }
+            2
         } else if let Some((open, close)) = hole {
             self.stack.push(Inside::Hole(close));
             // In PHP's `{$name}`, the dollar is already code.

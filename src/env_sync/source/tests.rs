@@ -13,7 +13,7 @@ fn found(file: &str, text: &str) -> Vec<(String, usize)> {
 #[track_caller]
 fn check(file: &str, samples: &[&str]) {
     for sample in samples {
-        for text in [(*sample).to_owned(), sample.replace('\n', "\r\n")] {
+        for text in ["\n", "\r\n", "\r"].map(|ending| sample.replace('\n', ending)) {
             let names: Vec<String> = found(file, &text).into_iter().map(|(name, _)| name).collect();
             assert_eq!(names, vec!["YES"; text.matches("YES").count()], "{file}: {text}");
         }
@@ -176,7 +176,7 @@ fn prose_data_dependencies_and_binaries_read_nothing() {
 
 #[test]
 fn any_mix_of_tokens_gives_names_that_are_on_their_line() {
-    let tokens = "process.env|ENV|env(|os.getenv(|.|[|]|'|\"|`|\\|{|}|${|#{|f\"|=|:|,|/|/*|#|\n|\r| |é|AB|)|r#\"|=begin";
+    let tokens = "process.env|ENV|env(|os.getenv(|.|[|]|'|\"|`|\\|{|}|${|#{|f\"|=|:|,|/|/*|#|\n|\r\n| |é|AB|)|r#\"|=begin";
     let tokens: Vec<&str> = tokens.split('|').collect();
     let mut rng = fastrand::Rng::with_seed(6);
     for _ in 0..3000 {
