@@ -81,7 +81,7 @@ fn before_command(policy: &Policy, origin: &Origin, line: &str) -> Outcome {
     };
     let scope = guard::commands::scope(policy, line, &script);
     Outcome::from(guard::commands::judge(&scope, &script).stricter(guard::set::judge(&scope, &script)))
-        .and(env_sync::Hooks::new(policy, origin).before_command(line, &script))
+        .and(env_sync::Hooks::new(policy, origin).before_command(line, &scope, &script))
 }
 
 fn after_call(

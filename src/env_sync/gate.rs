@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use crate::shell::{Arg, Call, Git, is_known, listed, locate};
+use crate::guard;
+use crate::policy::{SETTINGS_FILE, SyncMode};
+use crate::secrets::Scope;
+use crate::shell::{Arg, Call, Git, Script, is_known, listed, locate};
 
 const SWITCHES: &str = "on off mode";
 /// Programs whose arguments are only text.
@@ -52,6 +55,15 @@ pub fn changes_settings(call: &Call) -> bool {
     let may_switch = |verb: &Arg| listed(SWITCHES, &verb.text) || verb.known().is_none();
     words.iter().find(|word| !word.text.starts_with('-')).is_some_and(may_switch)
         && !words.iter().any(|word| listed("-h --help", &word.text))
+}
+
+/// Whether the command would lift the gate by writing to a settings file. Other such writes only need approval.
+pub fn rewrites_settings(line: &str, scope: &Scope, script: &Script) -> bool {
+    let mentions = |words: &[&str]| words.iter().any(|word| line.contains(word));
+    mentions(&["config.toml", SETTINGS_FILE])
+        && mentions(&["env-sync", "mode", "note", "enabled"])
+        && scope.policy.settings().sync_mode() == SyncMode::Deny
+        && guard::commands::findings(scope, script).iter().any(|finding| finding.id == "guard-config")
 }
 
 fn words_after_env_sync(call: &Call) -> Option<&[Arg]> {

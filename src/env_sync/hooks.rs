@@ -12,6 +12,7 @@ use crate::event::{Origin, Outcome};
 use crate::guard::Verdict;
 use crate::message::listed;
 use crate::policy::{Policy, SyncMode};
+use crate::secrets::Scope;
 use crate::shell::{Git, Script};
 use crate::store::findings::Ledger;
 use crate::store::heads::{Heads, Start};
@@ -32,8 +33,8 @@ impl<'a> Hooks<'a> {
         Self { policy, origin, outcome: Outcome::default() }
     }
 
-    pub fn before_command(mut self, line: &'a str, script: &Script) -> Outcome {
-        if script.calls.iter().any(gate::changes_settings) {
+    pub fn before_command(mut self, line: &'a str, scope: &Scope, script: &Script) -> Outcome {
+        if script.calls.iter().any(gate::changes_settings) || gate::rewrites_settings(line, scope, script) {
             return Verdict::Deny(NOT_THE_AGENTS.to_owned()).into();
         }
         let gits: Vec<Git> = script.calls.iter().filter_map(Git::read).collect();

@@ -144,3 +144,18 @@ fn turned_off_it_does_nothing() {
     sandbox.run(&["env-sync", "on"]);
     expect(&sandbox, "deny", &["git push"]);
 }
+
+#[test]
+fn the_agent_cant_lift_the_gate_in_the_settings_files() {
+    let sandbox = gated();
+    let config = "~/.config/cc-redact/config.toml";
+    expect(
+        &sandbox,
+        "deny",
+        &[&format!("sed -i s/deny/note/ {config}"), "echo env-sync.enabled=false >> .redactcc.toml"],
+    );
+    expect(&sandbox, "pass", &[&format!("grep mode {config}"), "echo mode=1 > config.toml"]);
+    for line in [&format!("rm {config}"), "rm -r ~/.local/state/cc-redact/env-sync"] {
+        assert_ne!(sandbox.bash(line).decision(), "pass", "{line}");
+    }
+}

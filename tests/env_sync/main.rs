@@ -8,6 +8,7 @@ mod support;
 mod cli;
 mod client;
 mod commits;
+mod files;
 mod findings;
 mod gate;
 
