@@ -178,6 +178,16 @@ fn a_secret_is_not_carried_to_where_it_would_show() {
 }
 
 #[test]
+fn whoever_pipes_a_value_is_told_if_the_agent_can_read_it() {
+    let sandbox = Sandbox::new(&[(".redactcc.toml", "reveal = [\"SHOWN\"]\n")]);
+    let warns = |file, key| {
+        sandbox.run_with(&["set", file, key, "--stdin"], format!("{key}-of-mine")).stderr.contains("can read")
+    };
+    assert!(warns(".env", "SHOWN") && warns(".envrc", "LOGIN"));
+    assert!(!warns(".env", "LOGIN") && !warns(".envrc", "PASSWORD"));
+}
+
+#[test]
 fn a_tracked_file_gets_no_new_secret() {
     let sandbox = shop();
     sandbox.write("secrets.toml", "port = 1\n");

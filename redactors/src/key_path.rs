@@ -51,6 +51,12 @@ impl KeyPath {
         self.0.as_ref().map_or(0, |node| node.depth)
     }
 
+    /// The bytes of all its names together.
+    pub fn name_bytes(&self) -> usize {
+        let bytes = |node: &Node| if let Segment::Name(name) = &node.segment { name.len() } else { 0 };
+        self.nodes().map(bytes).sum()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
     }

@@ -241,6 +241,7 @@ fn ini_follows_its_dialect() {
             ),
         ],
     );
+    check_set("app.ini", &[("[a]\nx = \"1\"\n", "a.x", "db", "[a]\nx = db\n")]);
     check_set("php.ini", &[("[a]\nx = \"1\"\n", "a.x", " a;b", "[a]\nx = \" a;b\"\n")]);
 }
 
@@ -303,6 +304,11 @@ fn what_cannot_be_written_exactly_is_refused() {
     ] {
         assert_eq!(set(name, text, key, value), Err(refusal), "{text:?} {key}");
     }
+    assert_eq!(set(".env", &"A=1\n".repeat(101), "A", "2"), Err(Refusal::Repeated));
+    assert_eq!(
+        set("a.json", &format!("{{\"{}\": [1]}}", "ab_".repeat(2000)), "a", "2"),
+        Err(Refusal::LongKey)
+    );
     assert_eq!(unset(".env", "# A=1\n", "A"), Err(Refusal::Missing));
     assert_eq!(unset(".env", "export AA=1 BB=2\n", "AA"), Err(Refusal::NotExact));
     assert_eq!(unset("a.yml", "a: &x 1\nb: *x\n", "a"), Err(Refusal::NotExact));

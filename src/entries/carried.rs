@@ -1,13 +1,25 @@
 //! Keeps `set` from carrying a value to a place where the agent could read it.
 
 use anyhow::Result;
-use cc_redact_redactors::Secret;
 use cc_redact_redactors::secretlike::Strength;
 use cc_redact_redactors::write::Key;
+use cc_redact_redactors::{Entry, Secret};
 
 use super::value::{Value, reveal, secrets_of};
 use super::{SecretFile, refuse};
 use crate::secrets::{Known, Scope};
+
+/// A warning for a value that was piped in or typed unseen, where the agent will see it all the same.
+pub(super) fn exposure(scope: &Scope, file: &SecretFile, key: &Key, after: &str) -> Result<Option<String>> {
+    let (document, reveal) = (file.parse(after)?, reveal(scope.policy, file));
+    let is_readable = |&(index, entry): &(usize, &Entry)| {
+        reveal.shows(scope, entry)
+            || !file.is_protected && secrets_of(&document, index, file.evidence()).is_empty()
+    };
+    let warning =
+        || format!("the agent can read this value in {}: under this key, it isn't hidden", file.name);
+    Ok(document.find(key).iter().any(is_readable).then(warning))
+}
 
 /// `after` is the file's text with the value set.
 pub(super) fn check(scope: &Scope, file: &SecretFile, key: &Key, value: &Value, after: &str) -> Result<()> {

@@ -13,7 +13,7 @@ use crate::store::files::LARGEST_FILE;
 
 pub struct Changed {
     pub bytes: Vec<u8>,
-    /// What was done, in words: `added PORT to .env (line 4)`.
+    /// What was done, in words: `Added PORT to .env (line 4)`.
     pub summary: String,
     pub warnings: Vec<String>,
 }
@@ -43,12 +43,14 @@ pub fn set(
         return refuse(format!("{} would be over the limit of {} MB.", file.name, LARGEST_FILE >> 20));
     }
     carried::check(scope, file, &key, &value, &written.text)?;
-    let place = place(file, &written.text, &key)?;
-    let summary = match document.find(&key).is_empty() {
-        true => format!("Added {} to {}", place.0, place.1),
-        false => format!("Set {} in {}", place.0, place.1),
-    };
-    Ok(Changed { bytes, summary, warnings: written.caveat.map(str::to_owned).into_iter().collect() })
+    let mut warnings: Vec<String> = written.caveat.map(str::to_owned).into_iter().collect();
+    if matches!(source, Source::Entered(_)) {
+        warnings.extend(carried::exposure(scope, file, &key, &written.text)?);
+    }
+    let (name, place) = place(file, &written.text, &key)?;
+    let is_new = document.find(&key).is_empty();
+    let summary = if is_new { format!("Added {name} to {place}") } else { format!("Set {name} in {place}") };
+    Ok(Changed { bytes, summary, warnings })
 }
 
 pub fn unset(file: &SecretFile, before: &[u8], key: &str, line: Option<usize>) -> Result<Changed> {

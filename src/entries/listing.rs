@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use cc_redact_redactors::secretlike::is_stock;
+use cc_redact_redactors::write::LONGEST_KEY;
 use cc_redact_redactors::{Entry, Format, KeyPath, Kind, Secret, Segment, scan};
 use serde::Serialize;
 
@@ -15,9 +16,6 @@ use crate::secrets::Scope;
 use crate::secrets::reveal::Reveal;
 use crate::store::files;
 use crate::view::ViewError;
-
-/// Real keys are far shorter, and a file can nest long ones so that their paths outgrow it.
-const LONGEST_KEY: usize = 200;
 
 #[derive(Default, Serialize)]
 pub struct Listing {
@@ -76,6 +74,10 @@ impl Listing {
         let format = format.ok_or(ViewError::Opaque)?;
         let text = files::read_text(path).map_err(ViewError::Unreadable)?;
         let scanned = scan(format, &text).map_err(ViewError::TooDeep)?;
+        if !scanned.entries.iter().all(has_short_key) {
+            let problems = vec![format!("has a key longer than the limit of {LONGEST_KEY} bytes")];
+            return Ok(Self { file: places.display(path), problems, ..Self::default() });
+        }
         let template = templates::beside(path);
         let wanted = template.as_deref().map(|template| live_entries(format, template)).unwrap_or_default();
         let stock = wanted.iter().map(|entry| (entry.key.clone(), entry.value.clone())).collect();
@@ -150,17 +152,19 @@ impl Reading<'_> {
     /// A known secret can stand where a key should.
     fn name(&self, key: &KeyPath) -> String {
         let name = key.to_string();
-        let name = self.scope.masker(self.text.len()).mask(&name).map_or(name, |(masked, _)| masked);
-        let start = name.ceil_char_boundary(name.len().saturating_sub(LONGEST_KEY));
-        printable(&[if start > 0 { "…" } else { "" }, &name[start..]].concat())
+        printable(&self.scope.masker(self.text.len()).mask(&name).map_or(name, |(masked, _)| masked))
     }
 }
 
 fn live_entries(format: Format, template: &Path) -> Vec<Entry> {
     let scanned = files::read_text(template).ok().and_then(|text| scan(format, &text).ok());
     let mut entries = scanned.unwrap_or_default().entries;
-    entries.retain(|entry| !entry.commented && !entry.key.is_empty());
+    entries.retain(|entry| !entry.commented && !entry.key.is_empty() && has_short_key(entry));
     entries
+}
+
+fn has_short_key(entry: &Entry) -> bool {
+    entry.key.name_bytes() <= LONGEST_KEY
 }
 
 /// A template's list shows what its items look like, not how many there must be.

@@ -1,9 +1,13 @@
 //! Saves a change: one call at a time, a backup first, then the file in one step.
 
+use std::collections::HashSet;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
+use cc_redact_redactors::Secret;
 
 use super::{SecretFile, refuse};
 use crate::git;
@@ -39,11 +43,12 @@ impl<'a> Held<'a> {
             ));
         }
         let mut backups = Backups::of(&policy.places, &file.real).with_context(|| no_backup(policy, file))?;
-        let holds_all_of = |older: &[u8]| {
-            let (older, newer) =
-                (files::decode(older), files::decode(self.bytes.as_deref().unwrap_or_default()));
-            Known::dropped(policy, &file.path, &older, &newer).is_empty()
+        let secrets_in = |bytes: &[u8]| -> HashSet<Secret> {
+            let known = Known::in_text(policy, &file.path, &files::decode(bytes));
+            known.secrets.into_iter().map(|secret| secret.value).collect()
         };
+        let held = secrets_in(self.bytes.as_deref().unwrap_or_default());
+        let holds_all_of = |older: &[u8]| secrets_in(older).is_subset(&held);
         backups
             .add(&file.path, self.bytes.as_deref(), after, holds_all_of)
             .with_context(|| no_backup(policy, file))?;
@@ -53,11 +58,23 @@ impl<'a> Held<'a> {
             None => fs::remove_file(&file.real),
         }
         // The error's own text would name the draft, not the file.
-        .map_err(|error| {
-            anyhow::anyhow!("{} can't be written ({}), and is unchanged", file.name, error.kind())
-        })?;
+        .map_err(|error| anyhow!("{} can't be written ({}), and is unchanged", file.name, error.kind()))?;
+        remove_stale_drafts(&file.real.with_file_name(""));
         secrets::remember(policy, std::slice::from_ref(&file.path));
         Ok(())
+    }
+}
+
+/// A write that was killed leaves its draft beside the file, where git may not ignore it.
+fn remove_stale_drafts(folder: &Path) {
+    const LONGEST_WRITE: Duration = Duration::from_secs(60);
+    let is_draft = |name: &str| name.starts_with(".cc-redact-") && name.ends_with(".env");
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_str().is_some_and(is_draft) && age().is_some_and(|age| age > LONGEST_WRITE) {
+            // It is protected as long as it stays, and the next change tries again.
+            fs::remove_file(entry.path()).ok();
+        }
     }
 }
 

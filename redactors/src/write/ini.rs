@@ -8,6 +8,8 @@ use super::{Document, Key, Refusal, typed};
 use crate::{Entry, KeyPath, Kind, lines};
 
 const MAY_BE_CUT: &str = "loaders that allow a comment after a value will cut this one at its `;` or `#`";
+const QUOTED: &str =
+    "the value is in quotes like the old one. PHP drops them, and Python's configparser keeps them";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Dialect {
@@ -30,8 +32,12 @@ pub fn set(document: &Document, key: &Key, value: &str) -> Result<Vec<Proposal>,
         true => vec![added(document, key, &spelled)?],
         false => found.iter().map(|(_, entry)| replaced(text, entry, &spelled)).collect(),
     };
-    let may_be_cut = dialect == Dialect::Plain && (value.contains(';') || value.contains(" #"));
-    Ok(vec![Proposal { splices, kind: Kind::Text, caveat: may_be_cut.then_some(MAY_BE_CUT) }])
+    let caveat = match dialect {
+        Dialect::Plain if value.contains(';') || value.contains(" #") => Some(MAY_BE_CUT),
+        Dialect::Quoting if spelled != value => Some(QUOTED),
+        _ => None,
+    };
+    Ok(vec![Proposal { splices, kind: Kind::Text, caveat }])
 }
 
 fn dialect(document: &Document, old: Option<&Entry>) -> Dialect {
@@ -62,6 +68,7 @@ fn spell(dialect: Dialect, value: &str) -> Result<String, Refusal> {
             Ok(value.to_owned())
         }
         Dialect::Escaping => Ok(typed::quoted(value)),
+        Dialect::Quoting if is_plain_to_php(value) => Ok(value.to_owned()),
         Dialect::Quoting if !value.contains(['"', '\\', '$']) => Ok(format!("\"{value}\"")),
         Dialect::Quoting if !value.contains('\'') => Ok(format!("'{value}'")),
         Dialect::Quoting => Err(Refusal::Unwritable("both kinds of quote")),
@@ -73,6 +80,14 @@ fn spell(dialect: Dialect, value: &str) -> Result<String, Refusal> {
         }
         Dialect::Plain => Ok(value.to_owned()),
     }
+}
+
+/// PHP reads a bare `off` as empty, and a bare `E_ALL` as a constant.
+fn is_plain_to_php(value: &str) -> bool {
+    const WORDS: [&str; 8] = ["yes", "no", "on", "off", "true", "false", "null", "none"];
+    value.chars().all(|letter| letter.is_alphanumeric() || "_-./:@".contains(letter))
+        && !WORDS.iter().any(|word| word.eq_ignore_ascii_case(value))
+        && (value.contains(char::is_lowercase) || !value.contains(char::is_uppercase))
 }
 
 fn continued(text: &str, spelled: &str, indent: &str) -> String {

@@ -86,6 +86,7 @@ fn after_segment<'a>(parts: &'a [Part], segment: &Segment) -> Option<&'a [Part]>
     let name = match segment {
         Segment::Index(index) => return (first.name.parse() == Ok(*index)).then_some(rest),
         Segment::Name(name) if first.is_quoted => return (first.name == **name).then_some(rest),
+        Segment::Name(name) if name.len() > super::LONGEST_KEY => return None,
         Segment::Name(name) => name,
     };
     name.split('.').try_fold(parts, |parts, piece| {

@@ -22,6 +22,11 @@ pub use typed::Typing;
 use crate::{Entry, Format, KeyPath, Kind, Secret, scan};
 use splice::{Proposal, Splice};
 
+/// The bytes of a key's whole path. Every entry below a key repeats it, so time would grow as a square.
+pub const LONGEST_KEY: usize = 4096;
+/// How often one key may be repeated and still be changed.
+const MOST_REPEATS: usize = 100;
+
 /// A text that parses, with its entries.
 pub struct Document<'a> {
     format: Format,
@@ -43,6 +48,9 @@ impl<'a> Document<'a> {
         let scan = scan(format, text).map_err(|_| Refusal::TooDeep)?;
         match scan.outline {
             Some(line) => Err(Refusal::Syntax(line)),
+            None if scan.entries.iter().any(|entry| entry.key.name_bytes() > LONGEST_KEY) => {
+                Err(Refusal::LongKey)
+            }
             None => Ok(Self { format, file_name, text, entries: scan.entries }),
         }
     }
@@ -70,6 +78,7 @@ impl<'a> Document<'a> {
         if value.contains('\0') {
             return Err(Refusal::Unwritable("a NUL character"));
         }
+        within_repeats(self.find(key).len())?;
         let proposals = match self.format {
             Format::Env => env::set(self, key, value)?,
             Format::Ini => ini::set(self, key, value)?,
@@ -95,6 +104,7 @@ impl<'a> Document<'a> {
 
     /// Removes every entry of the key, or only the one on this line.
     pub fn unset(&self, key: &Key, line: Option<usize>) -> Result<String, Refusal> {
+        within_repeats(self.find(key).len())?;
         let is_chosen = |at: usize| line.is_none_or(|line| line == splice::line_number(self.text, at));
         let splices: Vec<Splice> = match self.format {
             Format::Env | Format::Ini => {
@@ -138,6 +148,10 @@ impl<'a> Document<'a> {
         let live = self.entries.iter().filter(move |entry| !entry.commented && counts(entry));
         live.map(|entry| (&entry.key, entry.value.expose()))
     }
+}
+
+fn within_repeats(count: usize) -> Result<(), Refusal> {
+    if count > MOST_REPEATS { Err(Refusal::Repeated) } else { Ok(()) }
 }
 
 /// A null that becomes a group when a key is set below it.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::{LONGEST_KEY, MOST_REPEATS};
 use crate::{Format, Kind, TooDeep};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,6 +10,8 @@ pub enum Refusal {
     /// The line of the first error.
     Syntax(usize),
     TooDeep,
+    LongKey,
+    Repeated,
     Format(Format),
     BadKey,
     Missing,
@@ -34,6 +37,8 @@ impl fmt::Display for Refusal {
         match self {
             Self::Syntax(line) => write!(f, "it doesn't parse (line {line}). The person must mend that first"),
             Self::TooDeep => TooDeep.fmt(f),
+            Self::LongKey => write!(f, "it has a key longer than the limit of {LONGEST_KEY} bytes"),
+            Self::Repeated => write!(f, "it repeats the key more often than the limit of {MOST_REPEATS} times"),
             Self::Format(format) => {
                 write!(f, "it is a {} file, and only env, JSON, YAML, TOML and INI can be written", format.name())
             }

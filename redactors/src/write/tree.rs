@@ -122,7 +122,9 @@ fn matching<'a>(
     key: &Key,
     is_chosen: impl Fn(&Node) -> bool,
 ) -> Result<Vec<&'a Node>, Refusal> {
-    let found: Vec<&Node> = nodes.iter().filter(|node| key.is(&node.path) && is_chosen(node)).collect();
+    let mut found: Vec<&Node> = nodes.iter().filter(|node| key.is(&node.path)).collect();
+    super::within_repeats(found.len())?;
+    found.retain(|node| is_chosen(node));
     let root_of = |node: &Node| std::iter::successors(node.parent, |&group| nodes[group].parent).last();
     if found.iter().any(|node| node.path != found[0].path) {
         Err(Refusal::Ambiguous)

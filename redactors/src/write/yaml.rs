@@ -39,7 +39,7 @@ pub fn nodes(text: &str) -> Result<Vec<Node>, usize> {
         let tag = span.tag_span().and_then(|tag| tag.byte_range());
         walk.event(event, span.byte_range().unwrap_or_default(), tag)?;
     }
-    // The empty document after a last `---` counts only where it is the only one.
+    // A lone `---` has no value yet.
     if walk.nodes.len() == 1 && walk.nodes[0].value.is_empty() {
         walk.nodes.clear();
     }
