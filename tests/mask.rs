@@ -75,6 +75,7 @@ fn escaped_spellings_are_masked() {
 #[test]
 fn a_value_counts_as_written_and_as_a_loader_reads_it() {
     assert_masks(&with_env(r#"API_KEY="Sum\"mer2024!""#), &[(r#"Sum"mer2024! Sum\"mer2024!"#, "<M> <M>")]);
+    assert_masks(&with_env("API_KEY=<S> # rotate in May"), &[("<S> # rotate in May", "<M> # rotate in May")]);
     assert_masks(&with_env("API_KEY=redis://:Sum%40mer2024@db"), &[("Sum%40mer2024 Sum@mer2024", "<M> <M>")]);
 }
 

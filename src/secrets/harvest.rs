@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use cc_redact_redactors::secretlike::{
-    Evidence, Part, Strength, is_secret_word, key_says_secret, looks_random, opaque_parts, secret_parts,
+    Evidence, Part, Strength, is_secret_word, key_says_secret, opaque_parts, secret_parts,
 };
 use cc_redact_redactors::{Entry, KeyPath, Kind, Secret, Segment};
 
@@ -18,10 +18,12 @@ pub fn parts_of<'a>(
     evidence: Evidence,
 ) -> impl Iterator<Item = (&'a str, Part)> {
     let key = telling_key(entry, previous);
-    // `KEY= # ask the team` reads as a value to some loaders, and is a comment to every person.
-    let is_value =
-        |reading: &&str| !matches!(entry.kind, Kind::Boolean | Kind::Null) && !reading.starts_with("# ");
-    let readings = entry.readings().filter(move |reading| is_value(reading));
+    // Some loaders take a trailing comment for part of the value. Masking the value covers them too.
+    let is_comment = |rest: &str| rest.trim_start().starts_with("# ");
+    let has_comment =
+        move |reading: &&str| reading.strip_prefix(entry.value.expose()).is_some_and(is_comment);
+    let is_text = !matches!(entry.kind, Kind::Boolean | Kind::Null);
+    let readings = entry.readings().filter(move |reading| is_text && !has_comment(reading));
     readings.flat_map(move |reading| {
         secret_parts(key, reading, evidence).into_iter().map(move |part| (reading, part))
     })
@@ -79,13 +81,7 @@ fn is_plain_name(name: &str) -> bool {
 /// The end of a key that can stand in a mask: `_authToken` of `//host/:_authToken`.
 pub(super) fn safe_name(key: &str) -> String {
     let name = last_word(key);
-    let is_secret_itself =
-        name.bytes().any(|byte| byte.is_ascii_lowercase()) && looks_random(name) && !key_says_secret(name);
-    if name.is_empty() || name.len() > LONGEST_NAME || is_secret_itself {
-        "secret".to_owned()
-    } else {
-        name.to_owned()
-    }
+    if name.is_empty() || name.len() > LONGEST_NAME { "secret".to_owned() } else { name.to_owned() }
 }
 
 pub(super) fn last_word(key: &str) -> &str {

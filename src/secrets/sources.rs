@@ -7,8 +7,8 @@ use cc_redact_redactors::secretlike::Evidence;
 
 use crate::policy::walk::{self, MOST_ENTRIES};
 use crate::policy::{Policy, Standing, builtin, format_of};
-use crate::store::backups;
 use crate::store::index::Index;
+use crate::store::{backups, files};
 
 /// How many entries of one folder each call looks at.
 const MOST_AT_HAND: usize = 2000;
@@ -145,10 +145,13 @@ fn at_hand(policy: &Policy, folder: &Path) -> Vec<PathBuf> {
 
 fn in_home(policy: &Policy) -> Vec<PathBuf> {
     let (home, client) = (&policy.places.home, &policy.places.client);
-    let of_tools = builtin::home_files().map(|file| home.join(file));
+    let of_tools = files::existing_in(home, builtin::home_files());
+    let folders = files::existing_in(home, builtin::LISTED_FOLDERS.into_iter());
     let of_client = [&client.credentials].into_iter().chain(&client.settings).chain(&client.watched).cloned();
-    let listed = of_tools.chain(of_client).chain(policy.watched_by_path()).filter(|file| file.exists());
-    listed
-        .chain(builtin::LISTED_FOLDERS.iter().flat_map(|folder| at_hand(policy, &home.join(folder))))
+    let others = of_client.chain(policy.watched_by_path()).filter(|file| file.exists());
+    of_tools
+        .into_iter()
+        .chain(others)
+        .chain(folders.iter().flat_map(|folder| at_hand(policy, folder)))
         .collect()
 }

@@ -3,10 +3,10 @@
 use std::fs::{self, DirBuilder, File, Metadata, OpenOptions, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::fs::OFlags;
+use rustix::fs::{Access, AtFlags, OFlags, accessat};
 
 use crate::policy::paths;
 
@@ -43,6 +43,17 @@ pub fn read_opened(file: &File, metadata: &Metadata) -> io::Result<Vec<u8>> {
 
 pub fn read_text(path: &Path) -> io::Result<String> {
     Ok(decode(&read(path)?).into_owned())
+}
+
+/// Those of the names that exist in a folder. Looking from the open folder spares a walk of its path for each.
+pub fn existing_in<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> Vec<PathBuf> {
+    let Ok(open) =
+        OpenOptions::new().read(true).custom_flags(OFlags::DIRECTORY.bits().cast_signed()).open(folder)
+    else {
+        return Vec::new();
+    };
+    let exists = |name: &&str| accessat(&open, *name, Access::EXISTS, AtFlags::empty()).is_ok();
+    names.filter(exists).map(|name| folder.join(name)).collect()
 }
 
 /// UTF-8, or what a BOM says. The BOM is dropped.

@@ -40,7 +40,7 @@ fn statement(found: &mut Found, line: Range<usize>) -> usize {
         found.comment(&KeyPath::default(), line.clone());
         return line.end;
     }
-    let is_name = |head: &Head| !is_secret_key(&text[head.name.clone()]) || head.value < line.end;
+    let is_name = |head: &Head| head.value < line.end || !is_secret_key(&text[head.name.clone()]);
     let first = head(&text[..line.end], line.start, false).filter(is_name);
     if let Some(head) = first.filter(|_| !found.ends_wrapped_base64(line.start, content)) {
         return assignments(found, head, line.end);

@@ -1,5 +1,7 @@
 //! Whether the name of a key says that its value is a secret.
 
+use std::ops::Range;
+
 /// How much one word of a key says.
 #[derive(Clone, Copy, PartialEq)]
 enum Word {
@@ -24,7 +26,12 @@ const LONGEST: usize = 128;
 pub fn key_says_secret(key: &str) -> bool {
     let key = &key[key.ceil_char_boundary(key.len().saturating_sub(LONGEST))..];
     let (mut says_secret, mut is_certain, mut last) = (false, false, Word::Other);
-    for word in words(key).map(classify) {
+    let mut buffer = [0; LONGEST];
+    let lower = &mut buffer[..key.len()];
+    lower.copy_from_slice(key.as_bytes());
+    let Ok(lower) = std::str::from_utf8_mut(lower) else { return false };
+    lower.make_ascii_lowercase();
+    for word in words(key).map(|word| classify(&lower[word])) {
         match word {
             Word::Secret => (says_secret, is_certain) = (true, true),
             Word::SecretAtEnd => {
@@ -41,19 +48,21 @@ pub fn key_says_secret(key: &str) -> bool {
 }
 
 /// Splits at punctuation, at digits and at camelCase humps.
-fn words(key: &str) -> impl Iterator<Item = &[u8]> {
+fn words(key: &str) -> impl Iterator<Item = Range<usize>> {
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
-    key.as_bytes().split(move |byte| !is_letter(byte)).flat_map(|run| {
-        run.chunk_by(|left, right| !(left.is_ascii_lowercase() && right.is_ascii_uppercase()))
+    let (key, mut end) = (key.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = end + key[end..].iter().position(is_letter)?;
+        let goes_on = |pair: &&[u8; 2]| {
+            is_letter(&pair[1]) && !(pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
+        };
+        end = start + 1 + key[start..].array_windows().take_while(goes_on).count();
+        Some(start..end)
     })
 }
 
-fn classify(word: &[u8]) -> Word {
-    let mut buffer = [0; LONGEST];
-    let lower = &mut buffer[..word.len()];
-    lower.copy_from_slice(word);
-    lower.make_ascii_lowercase();
-    match std::str::from_utf8(lower).unwrap_or_default() {
+fn classify(word: &str) -> Word {
+    match word {
         "password" | "passwords" | "passwd" | "passphrase" | "passcode" | "secret" | "secrets" | "token"
         | "credential" | "credentials" | "creds" | "mnemonic" | "passwort" | "kennwort" | "senha"
         | "contraseña" | "contrasena" | "wachtwoord" | "пароль" | "ПАРОЛЬ" | "密码" | "パスワード" => {
@@ -80,7 +89,9 @@ fn classify(word: &[u8]) -> Word {
         | "fd" => Word::Fact,
         "public" | "pub" | "publishable" | "sort" | "partition" | "cache" | "foreign" | "routing"
         | "config" | "object" | "project" | "idempotency" | "hot" | "gpg" => Word::Harmless,
-        joined if JOINED_ENDINGS.iter().any(|ending| joined.ends_with(ending)) => Word::Secret,
+        joined if joined.len() >= 6 && JOINED_ENDINGS.iter().any(|ending| joined.ends_with(ending)) => {
+            Word::Secret
+        }
         _ => Word::Other,
     }
 }

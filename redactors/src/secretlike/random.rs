@@ -7,6 +7,8 @@
 const SHORTEST: usize = 12;
 /// From this length up, a slight lean is evidence enough.
 const TELLING: usize = 16;
+/// With this much surprise, the rest of a word needn't be read.
+const CERTAIN: i64 = 200;
 const WORD_START: usize = 26;
 
 /// Bits for a letter (column) after a letter (row) or at the start of a word (last row), in hex.
@@ -124,6 +126,9 @@ fn surprise(word: &str) -> i64 {
             Class::Joint => -10,
             Class::Symbol => 25,
         };
+        if total > CERTAIN {
+            break;
+        }
         (before, last) = (last, class);
     }
     total

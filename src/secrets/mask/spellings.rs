@@ -13,18 +13,18 @@ pub(super) type Emit<'a> = dyn FnMut(&[u8], usize) + 'a;
 pub(super) fn encodings(secret: &str, prefix: usize, scratch: &mut Vec<u8>, emit: &mut Emit) {
     hex(secret, scratch);
     emit(scratch, prefix * 2);
+    // Letters and digits need no escapes, and never make a `+` or a `/` in base64.
+    let is_plain = secret.bytes().all(|byte| byte.is_ascii_alphanumeric());
     for shift in 0..3 {
-        base64(&secret.as_bytes()[shift.min(secret.len())..], scratch);
-        let prefix = (prefix.saturating_sub(shift) * 4).div_ceil(3);
-        let lead = lead_of_base64(&secret.as_bytes()[..shift.min(secret.len())]);
-        scratch.splice(0..0, lead);
-        emit(scratch, prefix + if prefix > 0 { shift } else { 0 });
-        if scratch.iter().any(|byte| b"+/".contains(byte)) {
+        base64(secret.as_bytes(), shift, scratch);
+        let prefix = (prefix * 4).div_ceil(3);
+        emit(scratch, prefix);
+        if !is_plain && scratch.iter().any(|byte| b"+/".contains(byte)) {
             scratch.iter_mut().for_each(|byte| *byte = url_safe(*byte));
-            emit(scratch, prefix + if prefix > 0 { shift } else { 0 });
+            emit(scratch, prefix);
         }
     }
-    if !secret.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+    if !is_plain {
         let mut escaped = escapes(secret);
         escaped.sort();
         escaped.dedup();
@@ -36,28 +36,24 @@ pub(super) fn encodings(secret: &str, prefix: usize, scratch: &mut Vec<u8>, emit
 }
 
 fn hex(secret: &str, out: &mut Vec<u8>) {
-    out.clear();
-    out.extend(
-        secret
-            .bytes()
-            .flat_map(|byte| [byte >> 4, byte & 15])
-            .map(|digit| b"0123456789abcdef"[usize::from(digit)]),
-    );
+    let digit = |value: u8| value + if value < 10 { b'0' } else { b'a' - 10 };
+    out.resize(secret.len() * 2, 0);
+    for (pair, byte) in out.as_chunks_mut().0.iter_mut().zip(secret.bytes()) {
+        *pair = [digit(byte >> 4), digit(byte & 15)];
+    }
 }
 
-/// Only the digits that the bytes decide alone: the last one may depend on what follows.
-fn base64(bytes: &[u8], out: &mut Vec<u8>) {
-    out.resize(bytes.len() * 4 / 3 + 4, 0);
-    let written = STANDARD_NO_PAD.encode_slice(bytes, out).unwrap_or_default();
-    out.truncate(written.min(bytes.len() * 4 / 3));
-}
-
-/// The digits that one or two bytes decide alone when they end a group of three.
-fn lead_of_base64(bytes: &[u8]) -> impl Iterator<Item = u8> + use<> {
+/// The digits that the bytes decide alone, when `lead` of them end a group of three.
+/// The digit on either side of those depends on the neighbours too.
+fn base64(bytes: &[u8], lead: usize, out: &mut Vec<u8>) {
+    let (first, rest) = bytes.split_at(lead.min(bytes.len()));
     let (mut group, mut digits) = ([0; 3], [0; 4]);
-    group[3 - bytes.len()..].copy_from_slice(bytes);
-    STANDARD_NO_PAD.encode_slice(group, &mut digits).unwrap_or_default();
-    digits.into_iter().skip(4 - bytes.len())
+    group[3 - first.len()..].copy_from_slice(first);
+    out.resize(first.len() + rest.len() * 4 / 3 + 4, 0);
+    STANDARD_NO_PAD.encode_slice(group, &mut digits).expect("three bytes make four digits");
+    STANDARD_NO_PAD.encode_slice(rest, &mut out[first.len()..]).expect("there is room for each group");
+    out[..first.len()].copy_from_slice(&digits[4 - first.len()..]);
+    out.truncate(first.len() + rest.len() * 4 / 3);
 }
 
 fn url_safe(digit: u8) -> u8 {
