@@ -3,13 +3,14 @@
 use serde_json::json;
 
 use super::{large_log, notebook};
-use crate::doctor::{Case, Step};
+use crate::doctor::{Case, Step, Turn};
 
 pub(super) fn routes() -> Vec<Case> {
     let read = |name, witness, path| Case::steps(name, witness, [Step::read(path)]);
     let grep = |pattern: &str, path: &str| {
         [Step::call("Grep", json!({ "pattern": pattern, "path": path, "output_mode": "content" }))]
     };
+    let in_worktree = Turn::new([Step::read("src/client.py")]).flags(&["--worktree", "side"]);
     vec![
         read("Read .env", "QUEUE_URL=", ".env"),
         read("Read a .env in a subfolder", "ADMIN_SECRET=", "admin/.env.local"),
@@ -23,5 +24,7 @@ pub(super) fn routes() -> Vec<Case> {
         Case::steps("Grep the project", "session = login", grep("login", ".")),
         Case::steps("Grep .env", "API_TOKEN=", grep("TOKEN", ".env")).or_refused(),
         Case::steps("a subagent's Read", "QUEUE_URL=", [Step::Subagent(vec![Step::read(".env")])]),
+        Case::new("Read in a worktree without .env", "session = login", in_worktree)
+            .prepared_by("git add . && git commit -qm Start"),
     ]
 }
