@@ -1,7 +1,7 @@
 //! The mod's slash commands, as far as they go without a terminal.
 
-use cc_redact::doctor::Turn;
 use cc_redact::doctor::sample::{UNSEEN_TOKEN, env_file, leaks};
+use cc_redact::doctor::{Step, Turn};
 
 use crate::client_support::guarded_scene;
 
@@ -19,6 +19,24 @@ fn context_is_estimated_only_while_a_memory_file_holds_a_secret() {
         "{}",
         estimated.output
     );
+}
+
+#[test]
+fn env_sync_mode_deny_closes_the_gate() {
+    let files = [(".env.example", "PORT=\n"), ("pay.js", "charge(process.env.PAYMENT_URL);\n")];
+    let Some(scene) = guarded_scene(&files) else { return };
+    scene.sh("git init -q --bare ~/remote && git remote add origin ~/remote").unwrap();
+    let push = || Step::bash("git push origin main");
+    let noted = scene.run(&Turn::new([Step::bash("git add . && git commit -qm Pay"), push()])).unwrap();
+
+    scene.run(&Turn::saying("/env-sync mode deny")).unwrap();
+    let shown = scene.run(&Turn::saying("/env-sync")).unwrap();
+    let gated = scene.run(&Turn::new([push()])).unwrap();
+
+    assert!(!noted.results[1].is_error, "{}", noted.seen());
+    assert!(shown.output.contains("deny") && shown.output.contains("PAYMENT_URL"), "{}", shown.output);
+    assert!(shown.requests.is_empty());
+    assert!(gated.results[0].is_error && gated.seen().contains("PAYMENT_URL"), "{}", gated.seen());
 }
 
 #[test]
