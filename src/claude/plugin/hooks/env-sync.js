@@ -22,7 +22,7 @@ export async function startEnvSync($) {
 export function registerEnvSync(on) {
   on("command.run", { command: "env-sync" }, async ($, e) => {
     const words = e.args.split(/\s+/).filter(Boolean);
-    if (words.join(" ") === "pane") return { text: await openSyncPane($), isTextDisplayOnly: true };
+    if (words.join(" ") === "pane") return { text: await toggleSyncPane($), isTextDisplayOnly: true };
     const finished = await command($, ["env-sync", ...words]);
     await refreshSyncPane($);
     return { text: outputOf(finished), isTextDisplayOnly: true, exitCode: finished.exitCode };
@@ -57,11 +57,13 @@ export function registerEnvSync(on) {
  * @param {Engine} $
  * @returns {Promise<string>} what to tell the person
  */
-async function openSyncPane($) {
+async function toggleSyncPane($) {
   if ((await $.session.surfaces()).length === 0) return "There is no screen to show the pane on.";
-  await $.ui.open({ id: SYNC_PANE, title: "env-sync" });
-  await announcePane($, true);
-  return "Findings go to the pane while it is open.";
+  const wasOpen = await isSyncPaneOpen($);
+  await (wasOpen ? $.ui.close({ id: SYNC_PANE }) : $.ui.open({ id: SYNC_PANE, title: "env-sync" }));
+  // The mod's `ui.close` hook doesn't hear the mod's own call.
+  await announcePane($, !wasOpen);
+  return wasOpen ? "Findings go to the transcript again." : "Findings go to the pane. `/env-sync pane` closes it.";
 }
 
 /** @param {Engine} $ */
