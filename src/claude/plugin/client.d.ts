@@ -67,7 +67,7 @@ type Events = {
   "session.start": [object, object];
   "skill.prompt": [object, { text: string }];
   "tool.call": [{ file_path: string; old_string: string; new_string: string }, { deny?: string }];
-  "tool.describe": [{ provider: { plugin: string } }, { description: string }];
+  "tool.describe": [{ tool: string; provider: { plugin: string } }, { description: string }];
   "turn.complete": [object, object];
   "ui.close": [{ id: string }, void];
   "ui.render": [object, Drawing];

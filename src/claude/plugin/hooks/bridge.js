@@ -3,7 +3,14 @@
 /** @import { Engine, Finished } from "../client.js" */
 import { PROGRAM } from "./program.js";
 
-/** @typedef {{ changed?: Record<string, string>, path?: string, deny?: string, note?: string, line?: string }} Answer */
+/**
+ * @typedef {object} Answer
+ * @property {Record<string, string>} [changed]
+ * @property {string} [path]
+ * @property {string} [deny]
+ * @property {string} [note]
+ * @property {string} [line]
+ */
 
 const PATIENCE_MS = 5_000;
 const COMMAND_PATIENCE_MS = 60_000;

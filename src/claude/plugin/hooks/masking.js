@@ -40,8 +40,8 @@ export function registerMasking(on) {
 
   on("tool.describe", async ($, e, next) => {
     const result = await next(e);
-    return { ...result, description: await mask($, result.description) };
-  }).catch(($, e, next) => (e.provider.plugin === "engine" ? next(e) : { description: withheld($) }));
+    return isBuiltIn(e) ? result : { ...result, description: await mask($, result.description) };
+  }).catch(($, e, next) => (isBuiltIn(e) ? next(e) : { description: withheld($) }));
 
   on("prompt.compose", async ($, e, next) => {
     const { sections } = await next(e);
@@ -60,6 +60,14 @@ export function registerMasking(on) {
  */
 function goesToModel({ door, message }) {
   return message.role !== undefined && door !== "response";
+}
+
+/**
+ * The client's own tools have its own words. It lists the user's skills and subagents in rows.
+ * @param {{ tool: string, provider: { plugin: string } }} described
+ */
+function isBuiltIn({ tool, provider }) {
+  return provider.plugin === "engine" && !tool.startsWith("mcp__");
 }
 
 /**
