@@ -232,6 +232,7 @@ fn ini_follows_its_dialect() {
     check_set(
         ".npmrc",
         &[
+            ("a=x\n", "a", "=", "a=\"=\"\n"),
             ("", "//r.example/:_authToken", "x", "//r.example/:_authToken=x\n"),
             (
                 "//r.example/:_authToken=x\n",
@@ -300,6 +301,7 @@ fn what_cannot_be_written_exactly_is_refused() {
         ("a.toml", "a = 1\na = 2\n", "a", "3", Refusal::Syntax(2)),
         ("a.ini", "[a]\nx = 1\n", "y", "2", Refusal::NeedsSection),
         ("a.ini", "", "a.x", " x", Refusal::Unwritable("white space at the start or end of a line")),
+        ("a.ini", "[a]\nPort = 1\n", "a.port", "2", Refusal::OtherCase),
         ("a.tfvars", "", "a", "x", Refusal::Format(Format::Hcl)),
     ] {
         assert_eq!(set(name, text, key, value), Err(refusal), "{text:?} {key}");

@@ -61,10 +61,9 @@ fn spell(dialect: Dialect, value: &str) -> Result<String, Refusal> {
         return Err(Refusal::Unwritable("a control character"));
     }
     let is_trimmed = |line: &str| line.trim_matches(lines::is_space) == line;
+    let is_special = |letter: char| typed::is_unprintable(letter) || "\"'\\#;".contains(letter);
     match dialect {
-        Dialect::Escaping
-            if is_trimmed(value) && !value.contains(['"', '\'', '\\', '#', ';', '\n', '\t']) =>
-        {
+        Dialect::Escaping if is_trimmed(value) && !value.contains(is_special) && !value.starts_with('=') => {
             Ok(value.to_owned())
         }
         Dialect::Escaping => Ok(typed::quoted(value)),
@@ -125,6 +124,10 @@ fn added(document: &Document, key: &Key, spelled: &str) -> Result<Splice, Refusa
     let text = document.text;
     let headers = headers(text);
     let live = || document.entries.iter().filter(|entry| !entry.commented && !entry.key.is_empty());
+    // To Python and git these are one key, and Python rejects a file that has it twice.
+    if live().any(|entry| entry.key.to_string().eq_ignore_ascii_case(&key.typed)) {
+        return Err(Refusal::OtherCase);
+    }
     let line = |name: &str, neighbour: Option<&Entry>| {
         let model = neighbour.or_else(|| live().next_back());
         let is_tight = model.map_or(document.file_name.contains("npmrc"), |entry| {

@@ -22,6 +22,7 @@ pub enum Refusal {
     BelowValue,
     NoSuchItem,
     NeedsSection,
+    OtherCase,
     Tagged,
     /// The type that the old value has and the new one hasn't.
     WrongType(Kind),
@@ -59,6 +60,7 @@ impl fmt::Display for Refusal {
             Self::NoSuchItem => {
                 f.write_str("the key leads into a list. Give an item's number from 0, or the next number to add one")
             }
+            Self::OtherCase => f.write_str("it has this key in other upper and lower case. Spell it as the file does"),
             Self::NeedsSection => f.write_str("its keys lie in sections. Name one, as in `section.key`"),
             Self::Tagged => f.write_str("the value has a YAML tag, which would change what a loader reads. Unset it first"),
             Self::WrongType(Kind::Boolean) => write!(f, "the key holds a boolean (`true` or `false`). {AS_TEXT}"),
