@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use cc_redact_redactors::{Entry, Format, TooDeep, scan, view};
+use cc_redact_redactors::{Entry, Format, Limit, scan, view};
 
 use crate::secrets::Scope;
 use crate::secrets::reveal::Reveal;
@@ -20,7 +20,7 @@ pub struct View {
 pub enum ViewError {
     Opaque,
     Unreadable(io::Error),
-    TooDeep(TooDeep),
+    Limit(Limit),
 }
 
 impl View {
@@ -29,7 +29,7 @@ impl View {
         let format = format.ok_or(ViewError::Opaque)?;
         let bytes = files::read_opened(&file, &metadata).map_err(ViewError::Unreadable)?;
         let text = files::decode(&bytes);
-        let scan = scan(format, &text).map_err(ViewError::TooDeep)?;
+        let scan = scan(format, &text).map_err(ViewError::Limit)?;
         let reveal = Reveal::for_file(scope.policy, path);
         // In an outline, nobody knows for sure where a value ends.
         let is_shown = |entry: &Entry| scan.outline.is_none() && reveal.shows(scope, entry);
@@ -42,7 +42,7 @@ impl fmt::Display for ViewError {
         match self {
             Self::Opaque => write!(formatter, "has no structure that can be shown without its secret"),
             Self::Unreadable(error) => write!(formatter, "can't be read ({error})"),
-            Self::TooDeep(error) => write!(formatter, "can't be shown ({error})"),
+            Self::Limit(error) => write!(formatter, "can't be shown ({error})"),
         }
     }
 }

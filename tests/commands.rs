@@ -215,3 +215,12 @@ fn long_ordinary_commands_are_within_the_limits() {
         assert_eq!(sandbox.bash(command).decision(), "pass", "{command:.40}");
     }
 }
+
+#[test]
+fn explain_agrees_with_the_hook_on_set_and_env_sync() {
+    let sandbox = Sandbox::new(&[(".env", "API_KEY=Summer2024!\n")]);
+    for (line, verdict) in [("cc-redact unset .env API_KEY", "ask"), ("cc-redact env-sync off", "deny")] {
+        assert_eq!(sandbox.run(&["explain", "--json", "--command", line]).json()["verdict"], verdict);
+        assert_eq!(sandbox.bash(line).decision(), verdict);
+    }
+}

@@ -6,7 +6,7 @@ use crate::comment::Comments;
 use crate::entry::Cover;
 use crate::secretlike::{is_secret_word, looks_random};
 use crate::view::PLACEHOLDER_WORD;
-use crate::{Entry, Format, KeyPath, Kind, lines};
+use crate::{Entry, Format, KeyPath, Kind, Limit, MAX_ENTRIES, lines};
 
 pub struct Found<'a> {
     pub format: Format,
@@ -21,7 +21,13 @@ impl<'a> Found<'a> {
     }
 
     pub fn push(&mut self, entry: Entry) {
-        self.entries.push(entry);
+        if !self.is_full() {
+            self.entries.push(entry);
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.entries.len() > MAX_ENTRIES
     }
 
     /// How this format writes the placeholder for a string.
@@ -49,7 +55,9 @@ impl<'a> Found<'a> {
 
     /// Hides the secrets of a comment. `span` starts at its marker, and `parent` is the table around it.
     pub fn comment(&mut self, parent: &KeyPath, span: Range<usize>) {
-        self.comments.read(self.format, self.text, parent, span, &mut self.entries);
+        if !self.is_full() {
+            self.comments.read(self.format, self.text, parent, span, &mut self.entries);
+        }
     }
 
     /// Whether the line at `start` is the short, padded end of base64 that was wrapped over lines.
@@ -69,11 +77,14 @@ impl<'a> Found<'a> {
         is_word && (digits.ends_with('=') || mixes_case && self.entries.last().is_some_and(follows_base64))
     }
 
-    pub fn finish(mut self) -> Vec<Entry> {
+    pub fn finish(mut self) -> Result<Vec<Entry>, Limit> {
+        if self.is_full() {
+            return Err(Limit::Entries);
+        }
         if !self.entries.is_sorted_by_key(|entry| entry.hidden().start) {
             self.entries.sort_by_key(|entry| entry.hidden().start);
         }
-        self.entries
+        Ok(self.entries)
     }
 }
 

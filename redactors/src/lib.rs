@@ -25,6 +25,6 @@ mod yaml;
 pub use entry::{Entry, Kind};
 pub use format::Format;
 pub use key_path::{KeyPath, Segment};
-pub use scan::{MAX_DEPTH, Scan, TooDeep, scan};
+pub use scan::{Limit, MAX_DEPTH, MAX_ENTRIES, Scan, scan};
 pub use secret::Secret;
 pub use view::{PLACEHOLDER, view};

@@ -10,6 +10,8 @@ use crate::{Entry, Format, braces, env, ini, outline, properties, toml, yaml};
 
 /// The deepest nesting that is scanned.
 pub const MAX_DEPTH: usize = 128;
+/// An entry takes about 150 bytes, however short its value is.
+pub const MAX_ENTRIES: usize = 1_000_000;
 
 #[derive(Clone, Default)]
 pub struct Scan {
@@ -19,16 +21,23 @@ pub struct Scan {
     pub outline: Option<usize>,
 }
 
+/// The limit that a text is past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TooDeep;
+pub enum Limit {
+    Depth,
+    Entries,
+}
 
-impl fmt::Display for TooDeep {
+impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "it is nested deeper than the limit of {MAX_DEPTH} levels")
+        match self {
+            Self::Depth => write!(f, "it is nested deeper than the limit of {MAX_DEPTH} levels"),
+            Self::Entries => write!(f, "it has more than the limit of {MAX_ENTRIES} values"),
+        }
     }
 }
 
-impl std::error::Error for TooDeep {}
+impl std::error::Error for Limit {}
 
 /// Why a format's scanner gave up.
 pub(crate) enum Stop {
@@ -38,22 +47,20 @@ pub(crate) enum Stop {
 }
 
 /// Finds the values of `text`, which is decoded and has no BOM.
-pub fn scan(format: Format, text: &str) -> Result<Scan, TooDeep> {
+pub fn scan(format: Format, text: &str) -> Result<Scan, Limit> {
     let text = &*without_lone_cr(text);
     let mut found = Found::new(format, text);
-    match parse(&mut found) {
-        Ok(()) => Ok(Scan { entries: found.finish(), outline: None }),
-        Err(Stop::TooDeep) => Err(TooDeep),
+    let outline = match parse(&mut found) {
+        Ok(()) => None,
+        Err(Stop::TooDeep) => return Err(Limit::Depth),
         Err(Stop::Syntax(offset)) => {
             found = Found::new(format, text);
             outline::scan(&mut found);
             let before = &text.as_bytes()[..offset.min(text.trim_end().len())];
-            Ok(Scan {
-                entries: found.finish(),
-                outline: Some(memchr::memchr_iter(b'\n', before).count() + 1),
-            })
+            Some(memchr::memchr_iter(b'\n', before).count() + 1)
         }
-    }
+    };
+    Ok(Scan { entries: found.finish()?, outline })
 }
 
 fn parse(found: &mut Found) -> Result<(), Stop> {

@@ -22,8 +22,10 @@ use crate::event::{Event, Outcome};
 use crate::policy::Policy;
 
 /// Answers one hook event. An error means that the event can't be judged, and must block the call.
-pub fn hook(input: &[u8]) -> Result<Answer> {
-    let mut request = json::parse(input)?;
+pub fn hook(input: Vec<u8>) -> Result<Answer> {
+    let mut request = json::parse(&input)?;
+    // Fresh pages are much of a call's cost, and these can be used again.
+    drop(input);
     if let Some(event) = bridge::read(&mut request)? {
         return Ok(bridge::spell(&event, judge(&request, &event)?));
     }

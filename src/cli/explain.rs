@@ -6,11 +6,12 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{Exit, policy_here, print};
-use crate::guard::advice;
+use crate::env_sync;
 use crate::guard::commands::{self, Finding};
+use crate::guard::{self, Verdict, advice};
 use crate::message::printable;
 use crate::policy::{Level, PATTERNS_FILE, Policy, Protection, Standing};
-use crate::shell;
+use crate::shell::{self, Script};
 
 /// Say how a path or a shell command is treated, and which pattern or rule decides that
 #[derive(clap::Args)]
@@ -59,7 +60,7 @@ pub fn run(args: Args) -> Result<Exit> {
 fn explain_command(policy: &Policy, line: &str, as_json: bool) -> String {
     commands::problems(policy).iter().for_each(|problem| eprintln!("cc-redact: {problem}"));
     let findings = match shell::parse(line, &policy.places.cwd, &policy.places.home) {
-        Ok(script) => commands::findings(&commands::scope(policy, line, &script), &script),
+        Ok(script) => findings(policy, line, &script),
         Err(limit) => vec![limit.into()],
     };
     let name = |level| match level {
@@ -86,6 +87,21 @@ fn explain_command(policy: &Policy, line: &str, as_json: bool) -> String {
         String::from_iter(findings.iter().map(rule))
     };
     format!("{verdict}\n{rules}")
+}
+
+/// The rules' findings, and those of the two checks that no setting changes.
+fn findings(policy: &Policy, line: &str, script: &Script) -> Vec<Finding> {
+    let scope = commands::scope(policy, line, script);
+    let checks = [
+        ("set", guard::set::judge(&scope, script)),
+        ("env-sync", env_sync::judge_switch(line, &scope, script)),
+    ];
+    let fixed = checks.into_iter().filter_map(|(id, verdict)| match verdict {
+        Verdict::Ask(reason) => Some(Finding { id, family: id, level: Level::Ask, reason }),
+        Verdict::Deny(reason) => Some(Finding { id, family: id, level: Level::Deny, reason }),
+        Verdict::Pass | Verdict::Redirect { .. } => None,
+    });
+    commands::findings(&scope, script).into_iter().chain(fixed).collect()
 }
 
 fn explain_protected(policy: &Policy, path: &Path, protection: Protection) -> Explanation {

@@ -15,7 +15,7 @@ pub fn run() -> Result<Exit> {
     let mut input = Vec::with_capacity(FIRST_READ);
     io::stdin().lock().take(LARGEST_EVENT as u64 + 1).read_to_end(&mut input)?;
     ensure!(input.len() <= LARGEST_EVENT, "the hook's input is over the limit of {} MB", LARGEST_EVENT >> 20);
-    match claude::hook(&input)? {
+    match claude::hook(input)? {
         Answer::Silence => {}
         Answer::Json(answer) => print(&(answer + "\n"))?,
         Answer::Refusal(reason) => {

@@ -73,7 +73,7 @@ impl Listing {
         let format = policy.protection(path).map_or_else(|| format_of(path), |protection| protection.format);
         let format = format.ok_or(ViewError::Opaque)?;
         let text = files::read_text(path).map_err(ViewError::Unreadable)?;
-        let scanned = scan(format, &text).map_err(ViewError::TooDeep)?;
+        let scanned = scan(format, &text).map_err(ViewError::Limit)?;
         if !scanned.entries.iter().all(has_short_key) {
             let problems = vec![format!("has a key longer than the limit of {LONGEST_KEY} bytes")];
             return Ok(Self { file: places.display(path), problems, ..Self::default() });

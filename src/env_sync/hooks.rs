@@ -21,6 +21,14 @@ use crate::store::session::Session;
 const NOT_THE_AGENTS: &str = "env-sync: ask the person to run /env-sync, since only they change its mode or turn it on or off. \
     To close a finding, add the variable to the template with a placeholder value.";
 
+/// Refuses the agent a command that changes the mode, or turns env-sync on or off.
+pub fn judge_switch(line: &str, scope: &Scope, script: &Script) -> Verdict {
+    match script.calls.iter().any(gate::changes_settings) || gate::rewrites_settings(line, scope, script) {
+        true => Verdict::Deny(NOT_THE_AGENTS.to_owned()),
+        false => Verdict::Pass,
+    }
+}
+
 /// Handles one event.
 pub struct Hooks<'a> {
     policy: &'a Policy,
@@ -34,8 +42,8 @@ impl<'a> Hooks<'a> {
     }
 
     pub fn before_command(mut self, line: &'a str, scope: &Scope, script: &Script) -> Outcome {
-        if script.calls.iter().any(gate::changes_settings) || gate::rewrites_settings(line, scope, script) {
-            return Verdict::Deny(NOT_THE_AGENTS.to_owned()).into();
+        if let refusal @ Verdict::Deny(_) = judge_switch(line, scope, script) {
+            return refusal.into();
         }
         let gits: Vec<Git> = script.calls.iter().filter_map(Git::read).collect();
         if gits.iter().any(gate::is_gated) && self.is_on() {

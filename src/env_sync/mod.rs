@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub use hooks::Hooks;
+pub use hooks::{Hooks, judge_switch};
 pub use measure::by_variable;
 
 use crate::policy::{Policy, paths};

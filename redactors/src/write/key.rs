@@ -41,7 +41,7 @@ impl Key {
             }
         }
         if parts.len() > MAX_DEPTH {
-            Err(Refusal::TooDeep)
+            Err(Refusal::Limit(crate::Limit::Depth))
         } else {
             Ok(Self { typed: typed.to_owned(), parts })
         }

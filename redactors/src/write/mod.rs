@@ -45,7 +45,7 @@ pub struct Written {
 impl<'a> Document<'a> {
     /// `text` is decoded and has no BOM.
     pub fn parse(format: Format, file_name: &'a str, text: &'a str) -> Result<Self, Refusal> {
-        let scan = scan(format, text).map_err(|_| Refusal::TooDeep)?;
+        let scan = scan(format, text).map_err(Refusal::Limit)?;
         match scan.outline {
             Some(line) => Err(Refusal::Syntax(line)),
             None if scan.entries.iter().any(|entry| entry.key.name_bytes() > LONGEST_KEY) => {

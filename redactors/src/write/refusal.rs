@@ -3,13 +3,13 @@
 use std::fmt;
 
 use super::{LONGEST_KEY, MOST_REPEATS};
-use crate::{Format, Kind, TooDeep};
+use crate::{Format, Kind, Limit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
     /// The line of the first error.
     Syntax(usize),
-    TooDeep,
+    Limit(Limit),
     LongKey,
     Repeated,
     Format(Format),
@@ -37,7 +37,7 @@ impl fmt::Display for Refusal {
         const AS_TEXT: &str = "Give one, or add `--string` to store text";
         match self {
             Self::Syntax(line) => write!(f, "it doesn't parse (line {line}). The person must mend that first"),
-            Self::TooDeep => TooDeep.fmt(f),
+            Self::Limit(limit) => limit.fmt(f),
             Self::LongKey => write!(f, "it has a key longer than the limit of {LONGEST_KEY} bytes"),
             Self::Repeated => write!(f, "it repeats the key more often than the limit of {MOST_REPEATS} times"),
             Self::Format(format) => {

@@ -1,7 +1,7 @@
 //! Hostile sizes and shapes. At these sizes, a quadratic scanner would keep its test from ending.
 
 use cc_redact_redactors::Format::{self, *};
-use cc_redact_redactors::{MAX_DEPTH, TooDeep, scan};
+use cc_redact_redactors::{Limit, MAX_DEPTH, MAX_ENTRIES, scan};
 
 use crate::invariants::{FORMATS, check};
 use crate::view_of;
@@ -27,10 +27,10 @@ fn nesting_is_refused_past_the_limit() {
     ] {
         assert_eq!(scan(format, &nested(format, open, close, MAX_DEPTH)).unwrap().outline, None, "{open}");
         for depth in [MAX_DEPTH + 1, MANY] {
-            assert_eq!(scan(format, &nested(format, open, close, depth)).err(), Some(TooDeep), "{open}");
+            assert_eq!(scan(format, &nested(format, open, close, depth)).err(), Some(Limit::Depth), "{open}");
         }
     }
-    assert!(TooDeep.to_string().contains("128"));
+    assert!(Limit::Depth.to_string().contains("128"));
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn keys_and_blocks_count_as_nesting() {
         (Hcl, format!("a {}{{}}", "\"b\" ".repeat(MANY))),
         (Yaml, indented),
     ] {
-        assert_eq!(scan(format, &text).err(), Some(TooDeep), "{}", &text[..10]);
+        assert_eq!(scan(format, &text).err(), Some(Limit::Depth), "{}", &text[..10]);
     }
 }
 
@@ -86,4 +86,11 @@ fn openings_that_never_close_take_linear_time() {
             check(format, &piece.repeat(MANY / 4));
         }
     }
+}
+
+#[test]
+fn too_many_values_are_refused() {
+    let list = |count: usize| format!("[{}0]", "0,".repeat(count - 1));
+    assert_eq!(scan(Format::Json, &list(MAX_ENTRIES)).unwrap().entries.len(), MAX_ENTRIES);
+    assert_eq!(scan(Format::Json, &list(MAX_ENTRIES + 1)).err(), Some(Limit::Entries));
 }

@@ -46,7 +46,7 @@ impl Spelled {
         let secrets = distinct(known);
         let size: usize = secrets.iter().map(|secret| secret.value.expose().len()).sum();
         let (mut arena, mut all, mut scratch) =
-            (Vec::with_capacity(size * 9), Vec::with_capacity(secrets.len() * 6), Vec::new());
+            (Vec::with_capacity(size * 9), Vec::with_capacity(secrets.len() * 5), Vec::new());
         for (index, secret) in secrets.iter().enumerate() {
             let mut add = |spelling: &[u8], prefix: usize, is_verbatim: bool| {
                 if spelling.len() >= SHORTEST {
