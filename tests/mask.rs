@@ -239,8 +239,8 @@ fn bytes_that_arent_text_pass_through() {
 fn no_secret_slips_through_between_two_windows_of_a_stream() {
     let sandbox = with_env("API_KEY=<S>\n");
     for filler in [" ", "\n", " API_KEY= "] {
-        let masked = sandbox.mask(&format!("{SECRET}{filler}").repeat(60_000));
-        assert!(masked == format!("{MASK}{filler}").repeat(60_000), "{filler:?}");
+        let masked = sandbox.mask(&format!("{SECRET}{filler}").repeat(120_000));
+        assert!(masked == format!("{MASK}{filler}").repeat(120_000), "{filler:?}");
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Names and paths come in folded: lower case, with forward slashes.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use cc_redact_redactors::Format;
@@ -128,6 +129,16 @@ fn ends_in(path: &str, relative: &str) -> bool {
 pub(super) fn pattern_for(path: &str) -> Option<&'static str> {
     let original = || COPY_ENDINGS.iter().find_map(|ending| path.strip_suffix(ending));
     exact_pattern_for(path).or_else(|| exact_pattern_for(original()?))
+}
+
+/// A quick test that lets the walk skip most names. It holds outside dot folders.
+pub(super) fn may_match(name: &OsStr) -> bool {
+    let Some(name) = name.to_str().map(str::to_ascii_lowercase) else { return true };
+    let is_copy = || COPY_ENDINGS.iter().any(|ending| name.ends_with(ending));
+    name.starts_with('.')
+        || name.contains('\\')
+        || is_copy()
+        || NAMES.iter().chain(&WATCHED_NAMES).any(|pattern| fits(pattern, &name))
 }
 
 fn exact_pattern_for(path: &str) -> Option<&'static str> {

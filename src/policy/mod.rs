@@ -214,6 +214,14 @@ impl Policy {
         named.map(|pattern| self.places.absolute(&pattern.text))
     }
 
+    /// Whether only the built-in names can match a file in this folder.
+    fn goes_by_name_in(&self, folder: &Path) -> bool {
+        let Settings { user, project, .. } = self.settings();
+        let is_configured =
+            !(self.patterns().lines.is_empty() && user.watch.is_empty() && project.watch.is_empty());
+        !is_configured && !["/.", "/backups/"].iter().any(|mark| folder.to_string_lossy().contains(mark))
+    }
+
     fn builtin_pattern(&self, path: &Path, folded: &str) -> Option<&'static str> {
         let Places { client, home, .. } = &self.places;
         let is = |file: &Path| file == path || paths::resolve(file) == path;

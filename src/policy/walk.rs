@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{Pattern, Policy, Standing};
+use super::{Pattern, Policy, Standing, builtin};
 
 /// The walk stops after this many files and folders.
 pub const MOST_ENTRIES: usize = 500_000;
@@ -71,6 +71,7 @@ pub fn survey_within(policy: &Policy, folder: &Path, depth: usize, most: usize) 
     while survey.complete
         && let Some((folder, level)) = folders.pop_front()
     {
+        let goes_by_name = policy.goes_by_name_in(&folder);
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
             seen += 1;
             if seen > most || (seen % 1024 == 0 && started.elapsed() > LONGEST) {
@@ -78,6 +79,7 @@ pub fn survey_within(policy: &Policy, folder: &Path, depth: usize, most: usize) 
                 break;
             }
             match entry.file_type() {
+                Ok(kind) if kind.is_file() && goes_by_name && !builtin::may_match(&entry.file_name()) => {}
                 Ok(kind) if !kind.is_dir() => survey.add(policy, entry.path(), kind.is_symlink()),
                 Ok(_)
                     if level < depth
@@ -101,7 +103,7 @@ impl Survey {
         match policy.standing(&path) {
             Standing::Protected(_) => self.protected.push(path),
             _ if is_link && policy.protection(&path).is_some() => self.protected.push(path),
-            Standing::Exempt { reason: super::builtin::TEMPLATE, .. } => self.templates.push(path),
+            Standing::Exempt { reason: builtin::TEMPLATE, .. } => self.templates.push(path),
             _ if policy.is_watched_name(&path) => self.watched.push(path),
             _ => {}
         }

@@ -1,12 +1,17 @@
 //! Masks a stream of any length in a fixed amount of memory.
 
 use std::io::{self, ErrorKind, Read, Write};
+use std::ops::Range;
+use std::thread;
 
 use super::key_blocks::LONGEST_BLOCK;
-use super::{Masker, pieces};
+use super::{Hit, Masker, pieces};
 
-/// Small enough to stay in the processor's cache while each finder passes over it.
-const WINDOW: usize = 512 << 10;
+/// Each half stays in a core's cache while the finders pass over it.
+const WINDOW: usize = 1 << 20;
+/// Less than this isn't worth a second thread.
+const SMALLEST_SHARE: usize = 128 << 10;
+const THREAD_STACK: usize = 256 << 10;
 /// Kept in view on both sides of what is written, so that no secret is cut by the window's edge.
 const CONTEXT: usize = LONGEST_BLOCK;
 
@@ -33,7 +38,9 @@ impl Masker {
                 _ => memchr::memrchr(b'\n', &window[..filled]).map_or(0, |newline| newline + 1),
             };
             if ready > written {
-                written = self.write_masked(&window[..filled], written, ready, &mut output)?;
+                for (end, hits) in self.find_in_halves(&window[..filled], written..ready) {
+                    written = write_masked(&window, written..end.max(written), hits, &mut output)?;
+                }
                 output.flush()?;
             }
             if count == 0 {
@@ -45,19 +52,37 @@ impl Masker {
         }
     }
 
-    /// Writes `text[from..to]`, and on to the end of a secret that starts in it. Returns where it stopped.
-    fn write_masked(
-        &self,
-        text: &[u8],
-        from: usize,
-        to: usize,
-        output: &mut impl Write,
-    ) -> io::Result<usize> {
-        let mut hits = self.find(text);
-        hits.retain(|hit| hit.span.end > from && hit.span.start < to);
-        hits.iter_mut().for_each(|hit| hit.span.start = hit.span.start.max(from));
-        let end = hits.last().map_or(to, |last| last.span.end.max(to));
-        pieces(text, from..end, &hits).try_for_each(|piece| output.write_all(piece))?;
-        Ok(end)
+    /// The end of each half of the range, with the hits in and around it.
+    fn find_in_halves(&self, text: &[u8], range: Range<usize>) -> Vec<(usize, Vec<Hit<'_>>)> {
+        let find_around = |part: Range<usize>| {
+            let start = part.start.saturating_sub(CONTEXT);
+            let mut hits = self.find(&text[start..text.len().min(part.end + CONTEXT)]);
+            hits.iter_mut().for_each(|Hit { span, .. }| *span = span.start + start..span.end + start);
+            (part.end, hits)
+        };
+        if range.len() < 2 * SMALLEST_SHARE {
+            return vec![find_around(range)];
+        }
+        let middle = range.start.midpoint(range.end);
+        thread::scope(|scope| {
+            let second = || find_around(middle..range.end);
+            let helper = thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, second);
+            let first = find_around(range.start..middle);
+            vec![first, helper.ok().and_then(|helper| helper.join().ok()).unwrap_or_else(second)]
+        })
     }
+}
+
+/// Writes a range of the text, and on to the end of a secret that starts in it. Returns where it stopped.
+fn write_masked(
+    text: &[u8],
+    range: Range<usize>,
+    mut hits: Vec<Hit>,
+    output: &mut impl Write,
+) -> io::Result<usize> {
+    hits.retain(|hit| hit.span.end > range.start && hit.span.start < range.end);
+    hits.iter_mut().for_each(|hit| hit.span.start = hit.span.start.max(range.start));
+    let end = hits.last().map_or(range.end, |last| last.span.end.max(range.end));
+    pieces(text, range.start..end, &hits).try_for_each(|piece| output.write_all(piece))?;
+    Ok(end)
 }
