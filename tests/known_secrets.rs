@@ -48,6 +48,14 @@ fn each_kind_of_file_gives_its_secrets_a_name() {
 }
 
 #[test]
+fn a_password_counts_without_its_files_escapes() {
+    assert_eq!(
+        with(&[("~/.pgpass", r"db:5432:*:al:Blue2024\:Sky")]).mask("Blue2024:Sky"),
+        "{{REDACTED:.pgpass}}"
+    );
+}
+
+#[test]
 fn harmless_ids_and_stock_values_stay() {
     let mut sandbox = with(&[
         (".mcp.json", r#"{"workspace": "<S>"}"#),

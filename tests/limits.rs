@@ -79,7 +79,8 @@ fn a_yaml_alias_bomb_is_shown_and_not_expanded() {
 #[test]
 fn a_huge_protected_file_is_refused_and_the_person_is_told_once() {
     let sandbox = project();
-    File::create(sandbox.path("huge.env")).unwrap().set_len(2 << 30).unwrap();
+    fs::rename(sandbox.path(".env"), sandbox.path("huge.env")).unwrap();
+    File::options().write(true).open(sandbox.path("huge.env")).unwrap().set_len(2 << 30).unwrap();
     assert_refused(&read(&sandbox, "huge.env"), "16 MB");
     assert!(assert_still_masks(&sandbox).line().contains("huge.env is over the limit of 16 MB"));
     assert_eq!(assert_still_masks(&sandbox).line(), "");

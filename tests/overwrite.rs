@@ -38,6 +38,7 @@ fn writing_back_what_was_seen_is_refused_in_any_file() {
 fn a_known_keys_mask_may_be_added_to_prose_alone() {
     let sandbox = project();
     assert_eq!(write(&sandbox, "new.js", &format!("const key = '{MASK}';")), "deny");
+    assert_eq!(write(&sandbox, "requirements.txt", &format!("-i https://me:{MASK}@host")), "deny");
     assert_eq!(edit(&sandbox, "app.js", "2", MASK), "deny");
     assert_eq!(write(&sandbox, "README.md", &format!("Logs show {MASK}.")), "pass");
     assert_eq!(write(&sandbox, "test.js", "expect(log).toBe('{{REDACTED}} {{REDACTED:SOME_KEY}}')"), "pass");
@@ -59,6 +60,16 @@ fn removing_a_secret_from_a_watched_file_needs_the_persons_word() {
     let reply = project().before("Write", json!({"file_path": ".npmrc", "content": "fund=true\n"}));
     assert_eq!(reply.decision(), "ask");
     assert!(reply.reason().contains("_authToken") && !reply.reason().contains(OTHER_SECRET));
+}
+
+#[test]
+fn a_password_that_loaders_cut_short_counts_as_kept() {
+    let sandbox = Sandbox::new(&[(".envrc", "URL=postgres://a:pa@ss#Wq81zz@localhost/x\n")]);
+    assert_eq!(edit(&sandbox, ".envrc", "localhost", "other"), "pass");
+    assert_eq!(
+        sandbox.bash("cc-redact set .envrc URL 'postgres://a:{{REDACTED:URL}}@other/x'").decision(),
+        "pass"
+    );
 }
 
 #[test]

@@ -213,3 +213,13 @@ fn colour_is_for_terminals_that_want_it() {
     assert!(on_terminal("TERM=xterm").contains("\x1b[32minstalled"));
     assert!(on_terminal("TERM=xterm NO_COLOR=1").contains("Hooks       installed"));
 }
+
+#[test]
+fn a_password_that_was_copied_into_the_template_is_reported() {
+    let env = "DB_PASSWORD=Summer2024!\nREDIS_PASSWORD=dev-password\n";
+    let sandbox =
+        Sandbox::new(&[(".env", env), (".env.example", &format!("{env}MAIL_PASSWORD=Example123!\n"))]);
+    let screen = sandbox.run(&["status"]).stdout;
+    assert!(screen.contains("DB_PASSWORD in .env.example"), "{screen}");
+    assert!(!screen.contains("REDIS_PASSWORD") && !screen.contains("MAIL_PASSWORD"), "{screen}");
+}

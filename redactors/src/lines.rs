@@ -42,12 +42,7 @@ pub fn skip_blanks(text: &str, at: usize) -> usize {
 
 /// The first offset from `at` on whose character `skipped` rejects.
 pub fn skip(text: &str, at: usize, skipped: impl Fn(char) -> bool) -> usize {
-    // Nearly all text is ASCII, which needs no decoding.
-    let ascii = text.as_bytes()[at..]
-        .iter()
-        .take_while(|byte| byte.is_ascii() && skipped(char::from(**byte)))
-        .count();
-    text.len() - text[at + ascii..].trim_start_matches(skipped).len()
+    text.len() - text[at..].trim_start_matches(skipped).len()
 }
 
 /// White space, and the BOM that joining two files leaves in the middle.

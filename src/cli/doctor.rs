@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::{Exit, print};
@@ -70,9 +70,13 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn version_of(client: &Path) -> Result<String> {
-    Scene::new(client)?.client_version().context(
-        "can't run Claude Code in a throw-away home. Name its program, not a version manager's shim, with --client PATH",
-    )
+    Scene::new(client)?.client_version().map_err(|error| {
+        let is_missing = error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::NotFound);
+        error.context(match is_missing {
+            true => "Claude Code wasn't found. Put `claude` on the PATH, or name it with --client PATH",
+            false => "can't run Claude Code in a throw-away home. Name its program, not a version manager's shim, with --client PATH",
+        })
+    })
 }
 
 fn show_progress(done: usize, total: usize) {

@@ -52,8 +52,12 @@ pub fn is_prose(path: &Path) -> bool {
     const NAMES: [&str; 7] =
         ["readme", "changelog", "changes", "contributing", "notes", "todo", "commit_editmsg"];
     let name = file_name(path).to_lowercase();
-    name.rsplit_once('.')
-        .map_or(NAMES.contains(&name.as_str()), |(_, extension)| EXTENSIONS.contains(&extension))
+    let is_loaded = name.ends_with(".txt")
+        && ["requirements", "constraints", "cmakelists"].iter().any(|kind| name.contains(kind));
+    !is_loaded
+        && name
+            .rsplit_once('.')
+            .map_or(NAMES.contains(&name.as_str()), |(_, extension)| EXTENSIONS.contains(&extension))
 }
 
 /// The form in which patterns see a path: lower case, with forward slashes.

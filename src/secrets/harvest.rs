@@ -110,11 +110,13 @@ pub(super) fn secrets_in(name: &str, key: &str, value: &str, part: &Part) -> Vec
     secrets
 }
 
-/// A URL's password without its escapes, and the login inside Docker's and npm's `auth`.
+/// A password without the escapes of its URL, JSON or `.pgpass`, and the login inside Docker's and npm's `auth`.
 fn decoded(secret: &KnownSecret, key: &str, is_inner: bool) -> Vec<KnownSecret> {
     let text = secret.value.expose();
     let plain = if is_inner && text.contains('%') {
         percent_encoding::percent_decode_str(text).decode_utf8().ok().map(String::from)
+    } else if is_inner && text.contains('\\') {
+        Some(text.split(r"\\").map(|piece| piece.replace('\\', "")).collect::<Vec<_>>().join(r"\"))
     } else if text.ends_with('=')
         || ["auth", "_password", "Authorization"].iter().any(|end| key.ends_with(end))
     {

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use cc_redact_redactors::secretlike::{Evidence, Strength, key_says_secret, secret_parts};
@@ -21,6 +21,8 @@ const MOST_BYTES: usize = 1 << 20;
 /// What one call reads of secret files, so that none comes near the client's timeout.
 const MOST_FILES: usize = 2_000;
 const MOST_READ: u64 = 48 << 20;
+/// How much is read of a file that is over the limit.
+const START: u64 = 256 << 10;
 /// A longer opaque file is data, not a key or a list of logins.
 const LARGEST_OPAQUE: u64 = 1 << 20;
 
@@ -96,10 +98,13 @@ impl Known {
         let held = Self::in_text(policy, path, before).secrets;
         let kept = if held.is_empty() { Vec::new() } else { Self::in_text(policy, path, after).secrets };
         let kept: BTreeSet<&str> = kept.iter().map(|secret| secret.value.expose()).collect();
-        // A weak password may also be a word elsewhere in the file.
+        // A weak password may also be a word elsewhere in the file, so only a secret can vouch for it.
         let is_kept = |secret: &KnownSecret| {
             kept.contains(secret.value.expose())
-                || (secret.strength != Strength::Weak && after.contains(secret.value.expose()))
+                || match secret.strength {
+                    Strength::Weak => kept.iter().any(|other| other.contains(secret.value.expose())),
+                    _ => after.contains(secret.value.expose()),
+                }
         };
         let mut names: Vec<String> =
             held.into_iter().filter(|secret| !is_kept(secret)).map(|secret| secret.name).collect();
@@ -141,10 +146,15 @@ impl Known {
                 self.add_text(policy, source, &text);
             }
             Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+                let name = policy.places.display(&source.path);
                 self.shortfalls.push(format!(
-                    "{} is {error}, so its secrets aren't masked.",
-                    policy.places.display(&source.path)
+                    "{name} is {error}, so only the secrets in its first {} KB are masked.",
+                    START >> 10
                 ));
+                let mut start = Vec::new();
+                if file.take(START).read_to_end(&mut start).is_ok() {
+                    self.add_text(policy, source, &files::decode(&start));
+                }
             }
             Err(_) => {}
         }

@@ -77,6 +77,12 @@ fn assignments(found: &mut Found, mut head: Head, mut line_end: usize) -> usize 
 
 /// The assignment that starts at `start`. `line` ends where its line does.
 pub fn head(line: &str, start: usize, declared: bool) -> Option<Head> {
+    // Nearly every line is `KEY=…`, and each call reads them all.
+    let plain = start
+        + line[start..].bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+    if plain > start && line[plain..].starts_with('=') {
+        return Some(Head { name: start..plain, value: plain + 1, declared });
+    }
     let (name_start, command) = skip_declaration(line, start);
     let declared = declared || !command.is_empty();
     let (name, name_end) = name(line, name_start)?;

@@ -17,30 +17,49 @@ enum Word {
     Fact,
     /// Before `KEY`, names a key that opens nothing: `SORT_KEY`.
     Harmless,
+    /// The same anywhere before it: `NEXT_PUBLIC_STORAGE_KEY`.
+    Public,
     Other,
 }
 
 /// Longer names are judged by their end, which is where the telling words stand.
 const LONGEST: usize = 128;
 
+/// The same with the value in view: the number in `MAX_TOKENS=4096` or `SEED=42` is a setting.
+pub(super) fn key_says_secret_of(key: &str, value: &str) -> bool {
+    let is_measure = |word: Range<usize>| {
+        ["max", "min", "num", "tokens", "keys", "seed"]
+            .iter()
+            .any(|measure| key[word.clone()].eq_ignore_ascii_case(measure))
+    };
+    let is_setting = || {
+        value.len() < 12
+            && value.bytes().all(|byte| byte.is_ascii_digit())
+            && (value.len() < 3 || words(key).any(is_measure))
+    };
+    key_says_secret(key) && !is_setting()
+}
+
 pub fn key_says_secret(key: &str) -> bool {
     let key = &key[key.ceil_char_boundary(key.len().saturating_sub(LONGEST))..];
     let (mut says_secret, mut is_certain, mut last) = (false, false, Word::Other);
+    let mut is_public = false;
     let mut buffer = [0; LONGEST];
     let lower = &mut buffer[..key.len()];
     lower.copy_from_slice(key.as_bytes());
     let Ok(lower) = std::str::from_utf8_mut(lower) else { return false };
     lower.make_ascii_lowercase();
     for word in words(key).map(|word| classify(&lower[word])) {
+        is_public |= word == Word::Public;
         match word {
             Word::Secret => (says_secret, is_certain) = (true, true),
             Word::SecretAtEnd => {
                 is_certain = last == Word::Stress || (says_secret && is_certain);
-                says_secret = last != Word::Harmless;
+                says_secret = last != Word::Harmless && !is_public;
             }
             Word::Fact => says_secret = false,
             Word::Copy => {}
-            Word::Stress | Word::Harmless | Word::Other => says_secret &= is_certain,
+            Word::Stress | Word::Harmless | Word::Public | Word::Other => says_secret &= is_certain,
         }
         last = word;
     }
@@ -85,10 +104,11 @@ fn classify(word: &str) -> Word {
         | "param" | "prefix" | "suffix" | "pattern" | "regex" | "enabled" | "enable" | "disabled"
         | "required" | "issuer" | "audience" | "scope" | "scopes" | "version" | "region" | "bucket"
         | "table" | "alias" | "label" | "arn" | "ref" | "var" | "env" | "sock" | "socket" | "reset"
-        | "rotation" | "hasher" | "hint" | "prompt" | "symbol" | "address" | "fingerprint" | "descriptor"
-        | "fd" => Word::Fact,
-        "public" | "pub" | "publishable" | "sort" | "partition" | "cache" | "foreign" | "routing"
-        | "config" | "object" | "project" | "idempotency" | "hot" | "gpg" => Word::Harmless,
+        | "rotation" | "hasher" | "hashers" | "validators" | "broker" | "class" | "template" | "claim"
+        | "hint" | "prompt" | "symbol" | "address" | "fingerprint" | "descriptor" | "fd" => Word::Fact,
+        "public" | "publishable" => Word::Public,
+        "pub" | "sort" | "partition" | "cache" | "foreign" | "routing" | "config" | "object" | "project"
+        | "idempotency" | "hot" | "gpg" => Word::Harmless,
         joined if joined.len() >= 6 && JOINED_ENDINGS.iter().any(|ending| joined.ends_with(ending)) => {
             Word::Secret
         }

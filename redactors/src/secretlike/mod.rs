@@ -2,6 +2,7 @@
 
 mod keys;
 mod ordinary;
+mod pairs;
 mod parts;
 mod providers;
 mod random;

@@ -75,6 +75,7 @@ pub(super) fn is_path(value: &str) -> bool {
     is_plain
         && (STARTS.iter().any(|start| value.starts_with(start))
             || ENDS.iter().any(|end| value.ends_with(end))
+            || ["id_rsa", "id_ecdsa", "id_ed25519"].contains(&value)
             || value.get(1..3) == Some(":\\")
             || (value.starts_with('/') && has_folder(value) && !is_drawn()))
 }

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use super::keys::key_says_secret;
+use super::keys::{key_says_secret, key_says_secret_of};
 use super::ordinary::{is_address, is_path, is_reference, is_stock};
+use super::pairs::{is_connection_string, pairs};
 use super::providers::provider_token;
 use super::random::{looks_random, may_be_random};
 use super::strength::{SHORTEST_DISTINCT, Strength, fixed_prefix, strength_of};
 use super::syntax::{
-    after_auth_scheme, default_of_variable, holds_url, is_connection_string, is_json, is_list_of_urls,
-    is_name, login_without_scheme, next_string, pgpass_login, unquoted,
+    after_auth_scheme, default_of_variable, holds_url, is_json, is_list_of_urls, login_without_scheme,
+    next_string, pgpass_login, unquoted,
 };
 use super::url::Url;
 
@@ -39,7 +40,8 @@ const DEEPEST: usize = 4;
 /// The secrets in the value of a key, in order. A part may lie inside the one before it.
 pub fn secret_parts(key: &str, value: &str, evidence: Evidence) -> Vec<Part> {
     let mut finder = Finder { text: value, evidence, depth: 0, parts: Vec::new() };
-    finder.value(value, None, key_says_secret(key));
+    finder.value(value, None, key_says_secret_of(key, value));
+    finder.parts.sort_by_key(|part| part.span.start);
     finder.parts
 }
 
@@ -101,10 +103,14 @@ impl<'a> Finder<'a> {
             self.value(credential, label, true);
         } else if says_secret && !is_connection_string(piece) && !holds_url(piece) {
             self.secret_text(piece, label);
+            for (name, value) in pairs(piece).filter(|(name, _)| key_says_secret(name)) {
+                self.word(value, Some(name), true);
+            }
         } else if let Some((user, password)) = login_without_scheme(piece) {
             self.word(password, Some(user), true);
         } else if piece.contains(['!', '#', '%', '^', '&', '*', '~', '|'])
             && !holds_url(piece)
+            && !pairs(piece).any(|(name, _)| key_says_secret(name))
             && !is_connection_string(piece)
             && looks_random(piece)
         {
@@ -178,26 +184,18 @@ impl<'a> Finder<'a> {
         spans
     }
 
-    /// `Password=…;`, `password=… host=…` and `--token …`.
+    /// `Password=…;`, `password=… host=…`, `--token …` and `Bearer …`.
     fn pairs(&mut self, piece: &'a str) {
-        let separator =
-            if is_connection_string(piece) { |letter| letter == ';' } else { char::is_whitespace };
-        let mut last = "";
-        for item in piece.split(separator).map(str::trim) {
-            match item.split_once('=') {
-                Some((name, value)) if is_name(name) && !value.trim_matches('=').is_empty() => {
-                    self.value(unquoted(value.trim()), Some(name.trim()), key_says_secret(name));
-                }
-                _ if last.starts_with("--")
-                    && !last.contains('=')
-                    && key_says_secret(last)
-                    && !item.starts_with('-') =>
-                {
-                    self.value(unquoted(item), Some(last), true);
-                }
-                _ => {}
+        for (name, value) in pairs(piece) {
+            self.value(value, Some(name), key_says_secret_of(name, value));
+        }
+        for (first, next) in piece.split_whitespace().zip(piece.split_whitespace().skip(1)) {
+            let is_option = first.starts_with("--") && !first.contains('=') && !next.starts_with('-');
+            let value = next.trim_matches(['"', '\'']);
+            if (is_option && key_says_secret_of(first, value)) || (first == "Bearer" && may_be_random(value))
+            {
+                self.value(value, Some(first), true);
             }
-            last = item;
         }
     }
 
@@ -205,16 +203,25 @@ impl<'a> Finder<'a> {
         // A URL's secret parts count in watched files too.
         let outer = std::mem::replace(&mut self.evidence, Evidence::Randomness);
         let user = url.user.clone().map(|user| &piece[user]);
-        user.into_iter().for_each(|user| self.word(user, None, false));
-        url.password.clone().into_iter().for_each(|password| self.word(&piece[password], user, true));
+        let password = url.password.clone().map(|password| &piece[password]);
+        // A token can stand in the user's place, with a word or nothing for a password.
+        let is_filler = |password: &str| {
+            password.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-') || password.len() < 2
+        };
+        user.filter(|_| password.is_none_or(is_filler))
+            .into_iter()
+            .for_each(|user| self.word(user, None, false));
+        password.into_iter().for_each(|password| self.word(password, user, true));
         let rest = &piece[url.rest.clone()];
         let (path, query) = rest.split_at(rest.find(['?', ';', '#']).unwrap_or(rest.len()));
         for segment in path.split('/') {
             self.word(segment, None, says_secret && may_be_random(segment));
         }
+        let (properties, query) = query.split_at(if query.starts_with(';') { query.len() } else { 0 });
+        self.pairs(properties);
         for item in query.split(['?', '&', ';', '#']) {
             match item.split_once('=') {
-                Some((name, value)) => self.value(value, Some(name), key_says_secret(name)),
+                Some((name, value)) => self.value(value, Some(name), key_says_secret_of(name, value)),
                 None => self.word(item, None, false),
             }
         }
@@ -231,7 +238,7 @@ impl<'a> Finder<'a> {
             if after.trim_start().starts_with(':') {
                 name = Some(string);
             } else {
-                self.value(string, name, name.map_or(says_secret, key_says_secret));
+                self.value(string, name, name.map_or(says_secret, |name| key_says_secret_of(name, string)));
             }
             rest = after;
         }

@@ -1,5 +1,6 @@
 //! How surely a secret can be told from other text.
 
+use super::keys::key_says_secret;
 use super::ordinary::{is_path, is_reference, is_stock, is_switch};
 use super::providers::provider_token;
 use super::random::{first_random_piece, looks_random, may_be_random};
@@ -29,9 +30,22 @@ pub(super) fn strength_of(word: &str) -> Option<Strength> {
     }
     Some(match is_random {
         true => Strength::Random,
-        false if word.chars().count() < SHORTEST_DISTINCT || is_plain_word(word) => Strength::Weak,
+        false
+            if word.chars().count() < SHORTEST_DISTINCT
+                || is_plain_word(word)
+                || is_name_of_a_secret(word) =>
+        {
+            Strength::Weak
+        }
         false => Strength::Distinct,
     })
+}
+
+/// `secret_key` and `access_token` stand all over source code.
+fn is_name_of_a_secret(word: &str) -> bool {
+    let is_lower = |part: &str| part.bytes().all(|byte| byte.is_ascii_lowercase());
+    word.split_once('_').is_some_and(|(first, second)| is_lower(first) && is_lower(second))
+        && key_says_secret(word)
 }
 
 pub(super) fn is_plain_word(word: &str) -> bool {

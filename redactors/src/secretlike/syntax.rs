@@ -35,16 +35,13 @@ pub(super) fn is_list_of_urls(piece: &str) -> bool {
     piece.split([',', ' ', '\n']).skip(1).any(holds_url)
 }
 
-/// `Server=db;Password=…`. Its first two names must be words, or any password with `=` and `;` might be one.
-pub(super) fn is_connection_string(piece: &str) -> bool {
-    let is_pair =
-        |item: &&str| item.split_once('=').is_some_and(|(name, _)| name.len() >= 2 && is_name(name));
-    piece.split(';').take(2).filter(is_pair).count() == 2
-}
-
-/// `user:password@tcp(host)/name` and `user:password@host`.
+/// `user:password@tcp(host)/name`, `user:password@host`, and Oracle's `user/password@host`.
 pub(super) fn login_without_scheme(piece: &str) -> Option<(&str, &str)> {
-    let (user, password) = piece.rsplit_once('@')?.0.split_once(':')?;
+    let login = piece.rsplit_once('@')?.0;
+    let (user, password) = match login.strip_prefix("jdbc:oracle:") {
+        Some(with_driver) => with_driver.split_once(':')?.1.split_once('/')?,
+        None => login.split_once(':')?,
+    };
     let is_plain = is_name(user) && !user.eq_ignore_ascii_case("mailto") && !piece.contains([' ', '\n']);
     (is_plain && !piece.contains("://") && !piece.contains("@sha256:")).then_some((user, password))
 }
@@ -56,9 +53,13 @@ pub(super) fn pgpass_login(line: &str) -> Option<(&str, &str)> {
     port.and(fields.nth(1).zip(fields.next()))
 }
 
+pub(super) fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
+}
+
 pub(super) fn is_name(text: &str) -> bool {
     (1..=64).contains(&text.len())
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-. ".contains(&byte))
+        && text.bytes().all(|byte| is_name_byte(byte) || byte == b' ')
         && !looks_random(text)
 }
 

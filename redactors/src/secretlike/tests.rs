@@ -53,7 +53,7 @@ fn names_that_people_choose_dont() {
 fn a_key_says_secret_unless_it_names_a_fact_about_one() {
     let secret = "DB_PASSWORD PGPASSWORD apiKey API_KEY_GITHUB SECRET_KEY_BASE //host/:_authToken TOKEN_2 APP_KEY_OLD \
         aws_secret_access_key Authorization DB_PASS client-key-data 2FA_SEED PASSWORD_RESET_SECRET URL_SIGNING_KEY";
-    let other = "TOKEN_TTL KEY_PATH PASSWORD_MIN_LENGTH AUTH_PROVIDER KEY_VAULT SORT_KEY PUBLIC_KEY PORT KEYBOARD \
+    let other = "TOKEN_TTL KEY_PATH PASSWORD_MIN_LENGTH AUTH_PROVIDER KEY_VAULT SORT_KEY PUBLIC_KEY NEXT_PUBLIC_STORAGE_KEY PASSWORD_HASHERS PORT KEYBOARD \
         SSH_AUTH_SOCK MONKEY AUTHOR TOKENIZER BYPASS GIT_CONFIG_KEY_0 apiKeyHelper SECRET_NAME";
     secret.split(' ').for_each(|key| assert!(key_says_secret(key), "{key}"));
     other.split(' ').for_each(|key| assert!(!key_says_secret(key), "{key}"));
@@ -68,6 +68,10 @@ fn whole_values_are_graded() {
             ("PASSWORD", "Summer2024!", &[("Summer2024!", Distinct)]),
             ("PASSWORD", "correct horse battery", &[("correct horse battery", Distinct)]),
             ("PASSWORD", "postgres", &[("postgres", Weak)]),
+            ("SECRET_KEY", "secret_key", &[("secret_key", Weak)]),
+            ("MAX_TOKENS", "4096", &[]),
+            ("RANDOM_SEED", "1234", &[]),
+            ("PIN", "4096", &[("4096", Weak)]),
             ("PASSWORD", "hunter2", &[("hunter2", Weak)]),
             ("PASSWORD", "12345678", &[("12345678", Weak)]),
             ("PASSWORD", "$uperS3cret", &[("$uperS3cret", Distinct)]),
@@ -127,6 +131,18 @@ fn only_the_secret_part_of_a_longer_value_counts() {
             &[("Summer2024!", Distinct), ("R", Random)],
         ),
         ("CONFIG", r#"{"user": "shop", "password": "Summer2024!"}"#, &[("Summer2024!", Distinct)]),
+        ("DSN", "Server=db;Password='Sum;mer2024!';", &[("Sum;mer2024!", Distinct)]),
+        (
+            "DSN",
+            "sqlserver://db:1433;user=sa;password={Sum;mer@2024};encrypt=true",
+            &[("Sum;mer@2024", Distinct)],
+        ),
+        ("DSN", "jdbc:oracle:thin:scott/Summer2024!@db:1521/orcl", &[("Summer2024!", Distinct)]),
+        ("REDIS", "localhost:6379,password=Summer2024!,ssl=False", &[("Summer2024!", Distinct)]),
+        ("JAAS", r#"a.Login required username="a" password="Summer2024!";"#, &[("Summer2024!", Distinct)]),
+        ("URL", "postgres://postgres.xkqjzvbnwpmtrhdlcgfa:Summer2024!@db/shop", &[("Summer2024!", Distinct)]),
+        ("", r#"alias db="PGPASSWORD={R} psql""#, &[("R", Random)]),
+        ("", r#"alias api='curl -H "Authorization: Bearer {R}"'"#, &[("R", Random)]),
         ("Authorization", "Bearer {R}", &[("R", Random)]),
     ];
     assert_parts(Evidence::Randomness, cases);

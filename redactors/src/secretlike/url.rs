@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use super::pairs::starts_pair;
+
 /// Byte ranges into the text that was split.
 #[derive(Debug, PartialEq)]
 pub struct Url {
@@ -46,7 +48,11 @@ fn end_of_login(text: &str) -> Option<usize> {
     let mut signs = text.match_indices('@').map(|(at, _)| at).filter(|&at| at > name.len()).take(MOST_TRIED);
     let end = signs.find(|&at| is_address(&text[at + 1..])).or_else(|| text.rfind('@'))?;
     let is_port = !after_colon.is_empty() && after_colon.bytes().all(|byte| byte.is_ascii_digit());
-    let is_host = name.starts_with('[') || (is_port && (name.contains('.') || name == "localhost"));
+    let has_settings = text[authority.len()..]
+        .strip_prefix([';', '?'])
+        .is_some_and(|rest| starts_pair(rest) && rest.starts_with(char::is_alphabetic));
+    let is_host =
+        name.starts_with('[') || (is_port && (name.contains('.') || name == "localhost" || has_settings));
     // `db:5432/a@b` is a host and a path, unless what would be the password is no path.
     let is_path = || {
         is_port

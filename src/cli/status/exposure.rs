@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use cc_redact_redactors::secretlike::{Evidence, looks_random, provider_token};
+use cc_redact_redactors::secretlike::{Evidence, is_secret_word, looks_random, provider_token};
 use cc_redact_redactors::{Entry, scan};
 
 use super::{Warning, shown};
@@ -23,14 +23,16 @@ pub fn warnings(scope: &Scope, survey: &Survey) -> impl Iterator<Item = Warning>
     let listed = |kind: &[&str]| shown(scope.policy, &listed_by_git(&survey.protected, kind));
     let in_templates = survey.templates.iter().flat_map(|template| {
         let file = shown(scope.policy, std::slice::from_ref(template)).concat();
-        real_secrets(scope, template).into_iter().map(move |key| format!("{} in {file}", printable(&key)))
+        real_secrets(scope, survey, template)
+            .into_iter()
+            .map(move |key| format!("{} in {file}", printable(&key)))
     });
     let warnings = [
         Warning::about(
             "tracked",
             "Protected, but git tracks it",
             listed(&["--cached"]),
-            "Run git rm --cached FILE, add it to .gitignore, and rotate its secrets",
+            "Run git rm --cached FILE and rotate its secrets, or add !FILE to .redactcc",
         ),
         Warning::about(
             "not-ignored",
@@ -71,16 +73,21 @@ fn listed_by_git(files: &[PathBuf], options: &[&str]) -> Vec<PathBuf> {
     listed.into_iter().collect()
 }
 
-/// The names of the known secrets in a template, and of values that no one would make up as a hint.
-fn real_secrets(scope: &Scope, template: &Path) -> BTreeSet<String> {
+/// The names of the known secrets in a template, of values that no one would make up as a hint, and of
+/// passwords that a file beside it uses. Masking takes those last for stock values.
+fn real_secrets(scope: &Scope, survey: &Survey, template: &Path) -> BTreeSet<String> {
     let text = files::read_text(template).unwrap_or_default();
     let entries = format_of(template).and_then(|format| scan(format, &text).ok()).unwrap_or_default().entries;
-    let generated = entries.iter().filter(|entry| is_generated(entry));
-    let names = generated.map(|entry| harvest::mask_name(&entry.key, "a value"));
+    let beside = survey.protected.iter().filter(|file| file.parent() == template.parent());
+    let in_use: String = beside.filter_map(|file| files::read_text(file).ok()).collect();
+    let is_real = |part: &str| {
+        looks_random(part)
+            || provider_token(part).is_some()
+            || (is_secret_word(part) && in_use.contains(part))
+    };
+    let holds_one = |entry: &&Entry| {
+        harvest::parts_of(entry, None, Evidence::Shape).any(|(value, part)| is_real(&value[part.span]))
+    };
+    let names = entries.iter().filter(holds_one).map(|entry| harvest::mask_name(&entry.key, "a value"));
     names.chain(scope.keys_in(text.as_bytes())).collect()
-}
-
-fn is_generated(entry: &Entry) -> bool {
-    let mut parts = harvest::parts_of(entry, None, Evidence::Shape).map(|(value, part)| &value[part.span]);
-    parts.any(|part| looks_random(part) || provider_token(part).is_some())
 }

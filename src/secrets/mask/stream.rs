@@ -1,88 +1,120 @@
 //! Masks a stream of any length in a fixed amount of memory.
+//!
+//! Two workers take turns: while one reads or writes its window, the other searches its own.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::ops::Range;
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 
 use super::key_blocks::LONGEST_BLOCK;
 use super::{Hit, Masker, pieces};
 
-/// Each half stays in a core's cache while the finders pass over it.
-const WINDOW: usize = 1 << 20;
-/// Less than this isn't worth a second thread.
-const SMALLEST_SHARE: usize = 128 << 10;
-const THREAD_STACK: usize = 256 << 10;
-/// Kept in view on both sides of what is written, so that no secret is cut by the window's edge.
+/// Small enough to stay in a core's cache while each finder passes over it.
+const WINDOW: usize = 512 << 10;
+/// Kept in view on both sides of what is written, so that no secret is cut by a window's edge.
 const CONTEXT: usize = LONGEST_BLOCK;
+
+struct Source<R, F> {
+    input: R,
+    has_more: F,
+    /// The end of the last window, with which the next one starts.
+    carried: Vec<u8>,
+    /// How much of that the last window's worker writes.
+    done: usize,
+    has_ended: bool,
+}
+
+struct Sink<W> {
+    output: W,
+    /// How far the last secret reached into the part of the next window.
+    overrun: usize,
+}
+
+/// A worker's place in the ring in which the source or the sink is handed on.
+struct Turn<T>(Receiver<T>, Sender<T>);
 
 impl Masker {
     /// `has_more` waits a moment for input. When none comes, the whole lines so far are written.
     pub fn stream(
         &self,
-        mut input: impl Read,
-        mut output: impl Write,
-        mut has_more: impl FnMut() -> bool,
+        input: impl Read + Send,
+        output: impl Write + Send,
+        has_more: impl FnMut() -> bool + Send,
     ) -> io::Result<()> {
-        let mut window = vec![0; WINDOW];
-        let (mut written, mut filled) = (0, 0);
-        loop {
-            let count = match input.read(&mut window[filled..]) {
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                other => other?,
-            };
-            filled += count;
-            let ready = match count {
-                0 => filled,
-                _ if filled == WINDOW => WINDOW - CONTEXT,
-                _ if has_more() => continue,
-                _ => memchr::memrchr(b'\n', &window[..filled]).map_or(0, |newline| newline + 1),
-            };
-            if ready > written {
-                for (end, hits) in self.find_in_halves(&window[..filled], written..ready) {
-                    written = write_masked(&window, written..end.max(written), hits, &mut output)?;
-                }
-                output.flush()?;
-            }
-            if count == 0 {
-                return Ok(());
-            }
-            let dropped = written.saturating_sub(CONTEXT);
-            window.copy_within(dropped..filled, 0);
-            (written, filled) = (written - dropped, filled - dropped);
-        }
+        let [our_source, their_source] =
+            ring(Source { input, has_more, carried: Vec::new(), done: 0, has_ended: false });
+        let [our_sink, their_sink] = ring(Sink { output, overrun: 0 });
+        thread::scope(|scope| {
+            let other = thread::Builder::new().spawn_scoped(scope, || self.work(their_source, their_sink))?;
+            let ours = self.work(our_source, our_sink);
+            ours.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
     }
 
-    /// The end of each half of the range, with the hits in and around it.
-    fn find_in_halves(&self, text: &[u8], range: Range<usize>) -> Vec<(usize, Vec<Hit<'_>>)> {
-        let find_around = |part: Range<usize>| {
-            let start = part.start.saturating_sub(CONTEXT);
-            let mut hits = self.find(&text[start..text.len().min(part.end + CONTEXT)]);
-            hits.iter_mut().for_each(|Hit { span, .. }| *span = span.start + start..span.end + start);
-            (part.end, hits)
-        };
-        if range.len() < 2 * SMALLEST_SHARE {
-            return vec![find_around(range)];
+    /// A worker that stops, for whatever reason, breaks the rings, and so the other stops too.
+    fn work<R: Read, F: FnMut() -> bool, W: Write>(
+        &self,
+        sources: Turn<Source<R, F>>,
+        sinks: Turn<Sink<W>>,
+    ) -> io::Result<()> {
+        let mut buffer = vec![0; WINDOW];
+        while let Ok(mut source) = sources.0.recv()
+            && !source.has_ended
+        {
+            let (window, part) = source.fill(&mut buffer)?;
+            sources.1.send(source).ok();
+            let hits = self.find(window);
+            let Ok(mut sink) = sinks.0.recv() else { break };
+            sink.write(window, part, hits)?;
+            sinks.1.send(sink).ok();
         }
-        let middle = range.start.midpoint(range.end);
-        thread::scope(|scope| {
-            let second = || find_around(middle..range.end);
-            let helper = thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, second);
-            let first = find_around(range.start..middle);
-            vec![first, helper.ok().and_then(|helper| helper.join().ok()).unwrap_or_else(second)]
-        })
+        Ok(())
     }
 }
 
-/// Writes a range of the text, and on to the end of a secret that starts in it. Returns where it stopped.
-fn write_masked(
-    text: &[u8],
-    range: Range<usize>,
-    mut hits: Vec<Hit>,
-    output: &mut impl Write,
-) -> io::Result<usize> {
-    hits.retain(|hit| hit.span.end > range.start && hit.span.start < range.end);
-    hits.iter_mut().for_each(|hit| hit.span.start = hit.span.start.max(range.start));
-    let end = hits.last().map_or(range.end, |last| last.span.end.max(range.end));
-    pieces(text, range.start..end, &hits).try_for_each(|piece| output.write_all(piece))?;
-    Ok(end)
+fn ring<T>(first: T) -> [Turn<T>; 2] {
+    let [(to_us, ours), (to_them, theirs)] = [channel(), channel()];
+    to_us.send(first).ok();
+    [Turn(ours, to_them), Turn(theirs, to_us)]
+}
+
+impl<R: Read, F: FnMut() -> bool> Source<R, F> {
+    /// The next window, and the part of it that is to be written.
+    fn fill<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<(&'a [u8], Range<usize>)> {
+        let (start, mut filled) = (self.done, self.carried.len());
+        buffer[..filled].copy_from_slice(&self.carried);
+        let end = loop {
+            let count = match self.input.read(&mut buffer[filled..]) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                other => other?,
+            };
+            (filled, self.has_ended) = (filled + count, count == 0);
+            if self.has_ended {
+                break filled;
+            } else if filled == WINDOW {
+                break WINDOW - CONTEXT;
+            } else if !(self.has_more)()
+                && let Some(newline) = memchr::memrchr(b'\n', &buffer[start..filled])
+            {
+                break start + newline + 1;
+            }
+        };
+        self.done = end.min(CONTEXT);
+        buffer[end - self.done..filled].clone_into(&mut self.carried);
+        Ok((&buffer[..filled], start..end))
+    }
+}
+
+impl<W: Write> Sink<W> {
+    /// Writes a part of the window, and on to the end of a secret that starts in it.
+    fn write(&mut self, window: &[u8], part: Range<usize>, mut hits: Vec<Hit>) -> io::Result<()> {
+        let start = part.start + self.overrun;
+        hits.retain(|hit| hit.span.end > start && hit.span.start < part.end);
+        hits.iter_mut().for_each(|hit| hit.span.start = hit.span.start.max(start));
+        let end = hits.last().map_or(start, |last| last.span.end).max(part.end);
+        self.overrun = end - part.end;
+        pieces(window, start..end, &hits).try_for_each(|piece| self.output.write_all(piece))?;
+        self.output.flush()
+    }
 }
