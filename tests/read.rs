@@ -128,6 +128,8 @@ fn sweeps_remove_what_is_old_or_of_the_ended_session() {
     };
     let (ended, running, crashed) = (view("one"), view("two"), view("three"));
     sandbox.sh(&format!("touch -t 202001010000 {}", crashed.parent().unwrap().display()));
+    view("two");
+    assert_eq!([ended.exists(), crashed.exists()], [true, false]);
     sandbox.event("SessionEnd", json!({}));
     assert_eq!([ended.exists(), running.exists(), crashed.exists()], [false, true, false]);
 }

@@ -25,10 +25,12 @@ impl Views {
         Self { root, session: name_for(session.unwrap_or_default().as_bytes()) }
     }
 
+    /// Also sweeps, since settings written by hand may send no other event.
     /// Two hooks that handle one call write the same file, so that neither leaves one behind.
     pub fn write(&self, call: Option<&str>, original: &Path, view: &[u8]) -> io::Result<PathBuf> {
         make_folder(&self.root)?;
         self.check_root()?;
+        files::sweep(&self.root, LIFETIME, |_| false);
         let call = match call {
             Some(call) => name_for(&[call.as_bytes(), original.as_os_str().as_encoded_bytes()].concat()),
             None => format!("{NO_CALL}{:016x}", getrandom::u64().map_err(io::Error::other)?),
@@ -53,7 +55,7 @@ impl Views {
             && self.check_root().is_ok()
     }
 
-    /// Deletes the file if it is one of our views, and with it what earlier crashes left.
+    /// Deletes the file if it is one of our views.
     pub fn remove(&self, path: &Path) {
         if self.holds(path) {
             // A second hook may have been quicker.

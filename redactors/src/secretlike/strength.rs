@@ -62,17 +62,12 @@ pub(super) fn fixed_prefix(word: &str) -> usize {
     {
         return header + 1;
     }
-    let is_words = |start: &str| {
-        start
-            .split(['-', '_', '.'])
-            .all(|piece| piece.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()))
-            && !looks_random(start)
-    };
-    match word.contains(['-', '_', '.']) {
-        true => first_random_piece(word)
-            .filter(|&start| is_words(&word[..start]))
-            .or_else(|| Some(provider_token(word)?.body)),
-        false => None,
+    if !word.contains(['-', '_', '.']) {
+        return 0;
     }
-    .unwrap_or(0)
+    let is_words = |start: &str| {
+        !start.contains(char::is_uppercase) && !start.contains([':', '/', '@']) && !looks_random(start)
+    };
+    let after_words = || first_random_piece(word).filter(|&start| is_words(&word[..start]));
+    provider_token(word).map(|token| token.body).or_else(after_words).unwrap_or(0)
 }

@@ -162,7 +162,8 @@ fn find_literal<'a>(
         || literal.contains("${")
         || (quote.is_none() && is_expression(literal))
     {
-        return start;
+        // It may hold further assignments. A long one is searched only once, which keeps the time linear.
+        return if literal.len() < LONGEST_LABEL { start } else { end };
     }
     // A line that a diff removes held the real value once, so there a chosen password counts too.
     let parts = secret_parts(if is_removed { key } else { "" }, literal, Evidence::Randomness).into_iter();
