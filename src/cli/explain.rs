@@ -50,9 +50,15 @@ pub fn run(args: Args) -> Result<Exit> {
         None => explain_open(&policy, &path),
     };
     let (pattern, line) = pattern.unzip();
-    let text = match args.json {
-        true => json!({"path": path.to_string_lossy(), "class": class, "pattern": pattern, "line": line.flatten(), "read": read, "edit": edit, "why": why}).to_string(),
-        false => format!("{}: {class}\n  {why}\n  Read: {read}\n  Edit: {edit}", policy.places.display(&path)),
+    let text = if args.json {
+        let (path, line) = (path.to_string_lossy(), line.flatten());
+        json!({
+            "path": path, "class": class, "pattern": pattern, "line": line,
+            "read": read, "edit": edit, "why": why,
+        })
+        .to_string()
+    } else {
+        format!("{}: {class}\n  {why}\n  Read: {read}\n  Edit: {edit}", policy.places.display(&path))
     };
     print(&(text + "\n")).map(|()| Exit::Success)
 }

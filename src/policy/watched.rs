@@ -1,0 +1,36 @@
+//! Whether a path is watched.
+
+use std::path::{Path, PathBuf};
+
+use super::{Pattern, Policy, builtin, paths};
+
+impl Policy {
+    /// Whether a file mixes settings with the odd secret. One that is protected too is protected.
+    pub fn is_watched(&self, path: &Path) -> bool {
+        self.is_watched_name(path) || self.names_of(path).iter().any(|name| self.is_watched_name(name))
+    }
+
+    /// Like `is_watched`, by this very name, with no symlink followed.
+    pub fn is_watched_name(&self, path: &Path) -> bool {
+        let client = &self.places.client;
+        let settings = self.settings();
+        let is_listed = |patterns: &[Pattern], inside: Option<&Path>| {
+            inside.is_some_and(|inside| {
+                patterns.iter().any(|pattern| pattern.matches(&paths::folded(inside), || false))
+            })
+        };
+        let is_configured = !(settings.user.watch.is_empty() && settings.project.watch.is_empty());
+        builtin::is_watched(&paths::folded(path))
+            || client.settings.iter().chain(&client.watched).any(|file| file.as_os_str() == path.as_os_str())
+            || is_configured
+                && (is_listed(&settings.project.watch, self.relative(path))
+                    || is_listed(&settings.user.watch, self.relative(path))
+                    || self.watched_by_path().any(|file| file == path))
+    }
+
+    /// The files that the user's `watch` setting names from `~` or from `/`.
+    pub fn watched_by_path(&self) -> impl Iterator<Item = PathBuf> {
+        let named = self.settings().user.watch.iter().filter(|pattern| pattern.text.starts_with(['~', '/']));
+        named.map(|pattern| self.places.absolute(&pattern.text))
+    }
+}
