@@ -95,6 +95,18 @@ fn env_says_which_loaders_will_differ() {
 }
 
 #[test]
+fn env_says_that_a_reference_no_longer_expands() {
+    let caveat = |text, value| {
+        let document = Document::parse(Format::Env, ".env", text).unwrap();
+        document.set(&Key::parse("A").unwrap(), value, Typing::Text).unwrap().caveat.unwrap_or_default()
+    };
+    for (text, value) in [("A=a:${PW}@old", "a:${PW}@new"), ("A=\"$HOST/a\"", "$HOST/b")] {
+        assert!(caveat(text, value).contains("no longer expands") && !caveat(text, value).contains('\\'));
+    }
+    assert_eq!([caveat("A='$HOST'", "$HOST/b"), caveat("A=$HOST", "plain")], ["", ""]);
+}
+
+#[test]
 fn json_keeps_layout_and_comments() {
     check_set(
         "a.json",

@@ -10,7 +10,10 @@ use super::{Document, Key, Refusal};
 use crate::{Entry, Kind, Secret};
 
 const NOT_PYTHON: &str =
-    "python-dotenv reads `${…}` and `\\\\` in this value differently, and no spelling serves every loader";
+    "python-dotenv reads `\\\\` in this value as one backslash, and no spelling serves every loader";
+const ONLY_PYTHON_EXPANDS: &str = "`${…}` is saved as text, and only python-dotenv will expand it";
+const NO_LONGER_EXPANDS: &str = "the old value referred to another variable. `$` is saved as text, so the reference no longer \
+    expands (python-dotenv alone still expands `${…}`). To keep it, run `undo` and ask the person to edit the line";
 const NOT_NODE: &str =
     "Node's dotenv keeps the backslashes that this value needs, and no spelling serves every loader";
 const NOT_DOTENV: &str = "Node's dotenv and python-dotenv keep the backslashes that this value needs, and no spelling serves every loader";
@@ -40,10 +43,14 @@ pub fn set(document: &Document, key: &Key, value: &str) -> Result<Vec<Proposal>,
     let exact = spellings(value).into_iter().filter(|(spelled, _)| {
         !spelled.contains(&open[..]) && loaded(spelled).is_some_and(|read| read == value)
     });
+    let ends_reference =
+        has_reference(value) && found.iter().any(|(_, entry)| expands(&text[without_comment(text, entry)]));
     let proposal = |(spelled, caveat): (String, Option<&'static str>)| Proposal {
         splices: splices(&spelled),
         kind: Kind::Text,
-        caveat: caveat.filter(|_| !is_shell(document.file_name)),
+        caveat: ends_reference
+            .then_some(NO_LONGER_EXPANDS)
+            .or(caveat.filter(|_| !is_shell(document.file_name))),
     };
     Ok(exact.map(proposal).collect())
 }
@@ -60,6 +67,16 @@ pub fn value_of(text: &str, entry: &Entry) -> Option<Secret> {
         entry.value.expose()
     };
     (!substitutes).then(|| Secret::new(value))
+}
+
+fn has_reference(text: &str) -> bool {
+    text.split('$')
+        .skip(1)
+        .any(|rest| rest.starts_with(|first: char| first.is_ascii_uppercase() || first == '{'))
+}
+
+fn expands(written: &str) -> bool {
+    !written.starts_with('\'') && has_reference(&written.replace("\\$", ""))
 }
 
 fn open_quote(written: &str) -> Option<char> {
@@ -84,7 +101,8 @@ fn spellings(value: &str) -> Vec<(String, Option<&'static str>)> {
     }
     let expands = value.contains("${") && value.contains('}');
     if !value.contains('\'') && !value.ends_with('\\') {
-        spellings.push((format!("'{value}'"), (expands || value.contains("\\\\")).then_some(NOT_PYTHON)));
+        let caveat = expands.then_some(ONLY_PYTHON_EXPANDS).or(value.contains("\\\\").then_some(NOT_PYTHON));
+        spellings.push((format!("'{value}'"), caveat));
     }
     if !value.contains('`') {
         let escaped = value.replace('\\', "\\\\").replace('"', "\\\"").replace('$', "\\$");
