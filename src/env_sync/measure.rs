@@ -17,7 +17,6 @@ pub enum Closing {
     Listed(PathBuf),
     NoLongerRead(PathBuf),
     Gone(PathBuf),
-    NoTemplate,
     Ignored,
 }
 
@@ -111,10 +110,9 @@ impl<'a> Tree<'a> {
             }
             Err(_) => {}
         }
-        match listing {
-            Listing::NoTemplate => return Some(Closing::NoTemplate),
-            Listing::Missing(template) => finding.template = template,
-            Listing::Listed(_) | Listing::Unreadable(_) => {}
+        // A missing template closes nothing, or removing it for a moment would open the gate.
+        if let Listing::Missing(template) = listing {
+            finding.template = template;
         }
         names::is_ignored(self.policy.settings(), &finding.name, &finding.file).then_some(Closing::Ignored)
     }

@@ -17,6 +17,10 @@ const REQUEST_VALUES: &str = "HTTP_* REQUEST_* SERVER_* REMOTE_* SCRIPT_* REDIRE
     DOCUMENT_URI PATH_INFO PATH_TRANSLATED QUERY_STRING HTTPS PHP_SELF AUTH_TYPE GATEWAY_INTERFACE FCGI_ROLE \
     UNIQUE_ID UNENCODED_URL";
 
+pub fn is_set_by_vite(name: &[u8]) -> bool {
+    "DEV PROD SSR MODE BASE_URL".split(' ').any(|own| own.as_bytes() == name)
+}
+
 pub fn is_variable(name: &[u8]) -> bool {
     name.first().is_some_and(u8::is_ascii_uppercase)
         && name.iter().all(|&byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')

@@ -93,7 +93,6 @@ pub fn closed(closed: Vec<(String, Closing)>) -> Option<String> {
             Closing::Listed(template) => format!("{} now lists {names}", shown(&template)),
             Closing::NoLongerRead(file) => format!("{} no longer reads {names}", shown(&file)),
             Closing::Gone(file) => format!("{}, which read {names}, is gone", shown(&file)),
-            Closing::NoTemplate => format!("the template that lacked {names} is gone"),
             Closing::Ignored => format!("the settings now ignore {names}"),
         }
     };

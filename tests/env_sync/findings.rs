@@ -8,7 +8,6 @@ fn the_person_is_told_once_which_way_a_finding_closed() {
         ("echo STRIPE_KEY= >> .env.example", ".env.example now lists STRIPE_KEY"),
         ("echo '// process.env.STRIPE_KEY' > src/pay.ts", "src/pay.ts no longer reads STRIPE_KEY"),
         ("rm -r src", "src/pay.ts, which read STRIPE_KEY, is gone"),
-        ("rm .env.example", "the template that lacked STRIPE_KEY is gone"),
         ("echo 'env-sync.ignore = [\"STRIPE_KEY\"]' > .redactcc.toml", "the settings now ignore STRIPE_KEY"),
     ] {
         let sandbox = with_finding();

@@ -159,3 +159,12 @@ fn the_agent_cant_lift_the_gate_in_the_settings_files() {
         assert_ne!(sandbox.bash(line).decision(), "pass", "{line}");
     }
 }
+
+#[test]
+fn removing_the_template_does_not_open_the_gate() {
+    let sandbox = gated();
+    for step in ["rm .env.example", "git checkout -q .env.example"] {
+        sandbox.sh(step);
+        expect(&sandbox, "deny", &["git push"]);
+    }
+}

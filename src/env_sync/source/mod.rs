@@ -69,6 +69,7 @@ fn names_in(code: &Code, words: &str, form: Form) -> Vec<Range<usize>> {
             found.extend(cursor.name(form));
         }
     }
+    found.retain(|name| words != "import.meta.env" || !names::is_set_by_vite(&code.bytes[name.clone()]));
     found
 }
 

@@ -73,12 +73,16 @@ struct Lexer<'a> {
     stack: Vec<Inside>,
     /// The offset after the last byte of code that isn't white space.
     token_end: usize,
+    /// The offset of the last `*/`.
+    last_close: Option<usize>,
 }
 
 impl Code {
     pub fn of(text: &str, syntax: &Syntax) -> Self {
         let code = Self { bytes: text.into(), is_quoted: vec![false; text.len()] };
-        let mut lexer = Lexer { text: text.as_bytes(), syntax, code, stack: Vec::new(), token_end: 0 };
+        let last_close = memmem::rfind(text.as_bytes(), b"*/");
+        let mut lexer =
+            Lexer { text: text.as_bytes(), syntax, code, stack: Vec::new(), token_end: 0, last_close };
         let mut at = 0;
         while at < text.len() {
             at = match lexer.stack.last() {
@@ -152,8 +156,25 @@ impl Lexer<'_> {
             return None;
         }
         let body = at + open.len();
+        if *open == "/*" && self.is_glob(at) {
+            return None;
+        }
         let length = memmem::find(&self.text[body..], close.as_bytes());
         Some(length.map_or(self.text.len(), |length| body + length + close.len()))
+    }
+
+    /// As in an element's text: `<p>src/* files</p>`. A comment closes, and after a word it does so on its line.
+    fn is_glob(&self, at: usize) -> bool {
+        let follows_word =
+            self.text[..at].last().is_some_and(|&last| last.is_ascii_alphanumeric() || last == b'*');
+        let line = self.text[at + 2..].iter().take(LONGEST_REGEX).take_while(|&&byte| byte != b'\n');
+        let closes_on_line = || {
+            // Neither the `*/` of `src/**/*.js` nor that of a later `{/* comment */}` closes it.
+            let line = &self.text[at + 2..][..line.count()];
+            memmem::find(line, b"*/")
+                .is_some_and(|end| end > 0 && memmem::find(&line[..end], b"/*").is_none())
+        };
+        self.last_close.is_none_or(|close| close < at + 2) || (follows_word && !closes_on_line())
     }
 
     /// Enters the string that opens here, and returns the length of its mark.

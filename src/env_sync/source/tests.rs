@@ -38,6 +38,10 @@ fn javascript() {
             "get('http://host/*', process.env.YES); glob(\"src/**/*.js\"); process.env.YES",
             "s.replace(/['`]/g, process.env.YES); x = /\\/*/; process.env.YES; a / b + process.env.YES / 2",
             "<p>It's at https://{process.env.YES}</p><b>{process.env.YES}</b>",
+            "<p>Matches src/* files</p>\n{process.env.YES} {/* process.env.NO */}",
+            "<p>Matches /* files</p>\n{process.env.YES}",
+            "<p>src/**/*.js</p>\n{process.env.YES} /* a */ f(a/* process.env.NO */)",
+            "import.meta.env.DEV || import.meta.env['MODE']; const { SSR, BASE_URL, YES } = import.meta.env",
             "const open = 'no end\nprocess.env.YES",
         ],
     );
@@ -47,6 +51,11 @@ fn javascript() {
             "<!-- import.meta.env.NO -->\n<input accept=\"image/*\" :a=\"import.meta.env.YES\">\nprocess.env.YES",
         ],
     );
+}
+
+#[test]
+fn the_names_that_vite_sets_count_in_other_objects() {
+    assert_eq!(found("a.js", "process.env.BASE_URL"), [("BASE_URL".to_owned(), 1)]);
 }
 
 #[test]
