@@ -224,3 +224,21 @@ fn explain_agrees_with_the_hook_on_set_and_env_sync() {
         assert_eq!(sandbox.bash(line).decision(), verdict);
     }
 }
+
+#[test]
+fn a_protected_file_may_go_when_all_that_it_holds_stays() {
+    let shop = shop();
+    shop.sh("cp .env .env.bak && tail -1 .env > .env.old && cp .env.example .env.local
+        echo KEY=other > .env.a && cp .env.a .env.b && echo KEY=third > .env.solo && ln -s .env.solo .env.link");
+    let expect = |decision, lines: &[&str]| {
+        lines.iter().for_each(|line| assert_eq!(shop.bash(line).decision(), decision, "{line}"));
+    };
+    expect("pass", &["rm .env.bak .env.old .env.local .env.a", "cp .env .env.bak", "mv .env.bak .env"]);
+    expect(
+        "deny",
+        &["rm .env", "mv .env.old .env", "rm .env.a .env.b", "rm .env.a; : > .env.b", "rm .env.solo"],
+    );
+    shop.sh("echo NEW=1 >> .env");
+    expect("pass", &["rm .env.bak", "cp .env .env.bak"]);
+    expect("deny", &["mv .env.bak .env"]);
+}

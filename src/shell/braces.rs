@@ -1,7 +1,7 @@
 //! Brace expansion, on text whose unquoted braces and commas are marked.
 
 use super::{
-    expand::{CLOSE, COMMA, OPEN},
+    marked::{CLOSE, COMMA, OPEN},
     walk::{Walked, Walker},
 };
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{
-    Arg, CallId, Input, Options, UNKNOWN, expand, locate,
+    Arg, CallId, Input, Options, UNKNOWN, locate, marked,
     walk::{Walked, Walker},
 };
 
@@ -21,14 +21,19 @@ impl Walker {
             "unset" => args.iter().try_for_each(|name| self.set(&name.text, vec![Arg::default()]))?,
             "trap" => self.traps.extend(Options::read(args, "").operands.first().copied().cloned()),
             "set" if args.first().is_some_and(|first| first.text == "--") => {
-                self.set("@", args[1..].iter().cloned().map(expand::keep_glob).collect())?;
+                self.set("@", args[1..].iter().cloned().map(marked::keep_glob).collect())?;
             }
+            "set" => self.set_options(args),
+            "source" | "." => self.import(args)?,
             "shift" => {
                 let rest = self.lookup("@").unwrap_or_default().into_iter().skip(1).collect();
                 self.spend_on(&rest)?;
                 self.set("@", rest)?;
             }
-            "eval" => return self.script(&Arg::join(args).text).map(|()| true),
+            "eval" => {
+                self.import(args)?;
+                return self.script(&Arg::join(args).text).map(|()| true);
+            }
             _ => {}
         }
         Ok(false)

@@ -5,7 +5,7 @@ use std::{
     rc::Rc,
 };
 
-use super::{Arg, Options, UNKNOWN, is_known, locate};
+use super::{Arg, Options, UNKNOWN, is_known, listed, locate};
 
 /// An index into [`Script::calls`].
 pub type CallId = usize;
@@ -23,6 +23,7 @@ pub struct Call {
     pub program: String,
     pub args: Vec<Arg>,
     /// The variables that are set for this call alone, as in `A=b program`.
+    /// A call that [lists the environment](Call::lists_environment) has the exported ones too.
     pub env: Vec<(String, Arg)>,
     /// May hold [`UNKNOWN`]: see [`Call::folder`].
     pub cwd: Rc<Path>,
@@ -37,6 +38,8 @@ pub struct Call {
     pub wraps: bool,
     /// It comes from text that doesn't parse, and may not be a call at all.
     pub guessed: bool,
+    /// `set -x` shows its output, as a part of a later word.
+    pub traced: bool,
 }
 
 /// Where a call runs.
@@ -104,6 +107,15 @@ impl Call {
     /// Its arguments as options and operands. `valued` lists the options that take a value.
     pub fn options(&self, valued: &str) -> Options<'_> {
         Options::read(&self.args, valued)
+    }
+
+    /// Whether it prints all variables.
+    pub fn lists_environment(&self) -> bool {
+        match self.program.as_str() {
+            "env" | "printenv" => self.args.iter().all(|arg| listed("-0 --null", &arg.text)),
+            "set" => self.args.is_empty(),
+            _ => false,
+        }
     }
 
     /// The text on stdin, which may hold [`UNKNOWN`].

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use shuck_ast::{
-    Assignment, AssignmentValue, Command, CompoundCommand, ConditionalExpr, ConditionalUnaryOp, DeclOperand,
-    ForCommand, IfCommand, SimpleCommand,
+    Assignment, AssignmentValue, Command, CompoundCommand, ConditionalExpr, ConditionalUnaryOp, ForCommand,
+    IfCommand, SimpleCommand,
 };
 
 use super::{
-    Arg, Input, Output, Redirect, expand, listed, locate,
+    Arg, Input, Output, Redirect, listed, locate, marked,
     walk::{FileTest, Walked, Walker},
 };
 
@@ -26,15 +26,7 @@ impl Walker {
         match command {
             Command::Binary(chain) => return self.chain(chain),
             Command::Compound(compound) => return self.compound(compound),
-            Command::Decl(declaration) => {
-                for operand in &declaration.operands {
-                    match operand {
-                        DeclOperand::Assignment(assignment) => self.assign(assignment)?,
-                        DeclOperand::Dynamic(word) => drop(self.scalar(word)?),
-                        DeclOperand::Flag(_) | DeclOperand::Name(_) => {}
-                    }
-                }
-            }
+            Command::Decl(declaration) => self.declare(declaration)?,
             Command::Function(function) => {
                 self.spend(function.span.slice(&self.state.source).len())?;
                 let body = Rc::new(((*function.body).clone(), self.state.source.clone()));
@@ -68,7 +60,7 @@ impl Walker {
         Ok(self.file_test(&words))
     }
 
-    fn assign(&mut self, assignment: &Assignment) -> Walked {
+    pub fn assign(&mut self, assignment: &Assignment) -> Walked {
         let name = assignment.target.name.as_str();
         let mut values = if assignment.append { self.lookup(name).unwrap_or_default() } else { Vec::new() };
         self.spend_on(&values)?;
@@ -83,10 +75,11 @@ impl Walker {
             }
             AssignmentValue::Compound(array) => {
                 for element in &array.elements {
-                    values.extend(self.fields(&element.value().word)?.into_iter().map(expand::keep_glob));
+                    values.extend(self.fields(&element.value().word)?.into_iter().map(marked::keep_glob));
                 }
             }
         }
+        self.trace(&values);
         self.set(name, values)
     }
 
@@ -162,7 +155,7 @@ impl Walker {
         let paths = field.paths(&self.state.cwd)?;
         self.spend(FOLDER_COST + 64 * paths.len())?;
         if paths.len() > MAX_UNROLLED_MATCHES {
-            return Ok(vec![expand::keep_glob(field)]);
+            return Ok(vec![marked::keep_glob(field)]);
         }
         let end = if field.text.ends_with('/') { "/" } else { "" };
         let spell = |path: &std::path::PathBuf| {
@@ -203,7 +196,7 @@ impl Walker {
         // Taken out while it runs, so that a function that calls itself is read once.
         let Some(function) = self.functions.remove(name) else { return Ok(false) };
         let parameters = self.lookup("@").unwrap_or_else(|| vec![Arg::unknown(Vec::new())]);
-        self.set("@", args.iter().cloned().map(expand::keep_glob).collect())?;
+        self.set("@", args.iter().cloned().map(marked::keep_glob).collect())?;
         let source = std::mem::replace(&mut self.state.source, function.1.clone());
         self.statement(&function.0)?;
         self.state.source = source;

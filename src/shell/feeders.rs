@@ -1,7 +1,7 @@
 //! Programs that build the commands that they run: shells, `xargs`, `find -exec` and their like.
 
 use super::{
-    Arg, CallId, Input, Options, expand, listed,
+    Arg, CallId, Input, Options, listed, marked,
     walk::{Walked, Walker},
 };
 
@@ -31,9 +31,10 @@ impl Walker {
         if options.has("-n") {
             return Ok(false);
         }
+        self.state.traces = options.has("-x");
         if let (true, Some(script)) = (options.has("-c"), rest.first()) {
             self.set("0", rest.iter().skip(1).take(1).cloned().collect())?;
-            self.set("@", rest.iter().skip(2).cloned().map(expand::keep_glob).collect())?;
+            self.set("@", rest.iter().skip(2).cloned().map(marked::keep_glob).collect())?;
             return self.start_script(script).map(|()| true);
         }
         if !rest.is_empty() && !options.has("-s") {

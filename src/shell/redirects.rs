@@ -5,9 +5,8 @@ use std::rc::Rc;
 use shuck_ast::{HeredocBody, HeredocBodyPart, RedirectKind, RedirectTarget};
 
 use super::{
-    Arg, Input, Output, Redirect, UNKNOWN,
-    expand::{Marked, Quoting},
-    locate,
+    Arg, Input, Output, Redirect, UNKNOWN, locate,
+    marked::{Marked, Quoting},
     walk::{Walked, Walker},
 };
 

@@ -23,7 +23,11 @@ impl Walker {
             let wraps =
                 is_function || walker.builtin(id, &program, args)? || walker.follow(id, &program, args)?;
             walker.calls[id].wraps = wraps;
-            if !wraps && walker.calls[id].output == Output::Captured && !listed(SILENT, &program) {
+            let lists = walker.calls[id].lists_environment();
+            if lists {
+                walker.fill_listing(id)?;
+            }
+            if !wraps && walker.calls[id].output == Output::Captured && (lists || !listed(SILENT, &program)) {
                 walker.writers.push(id);
             }
             Ok(())
@@ -46,6 +50,7 @@ impl Walker {
         self.subshell(|walker| {
             for (name, value) in walker.calls[id].env.clone() {
                 walker.set(&name, vec![value])?;
+                walker.exported.insert(name);
             }
             Ok(walker.feed(id, program, args)?
                 || walker.run_elsewhere(program, args)?
@@ -62,6 +67,7 @@ impl Walker {
         writes: Vec<Redirect>,
     ) -> Walked<CallId> {
         self.spend_on(args)?;
+        self.trace(args.iter().chain(env.iter().map(|(_, value)| value)));
         let state = &self.state;
         let call = Call {
             wraps: program.is_empty(),
@@ -75,6 +81,7 @@ impl Walker {
             writes,
             missing: state.missing.clone(),
             guessed: state.guessed,
+            traced: false,
         };
         // Shared between the calls of a loop, but each one's rules read it.
         self.spend_on(call.stdin())?;

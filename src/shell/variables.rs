@@ -4,12 +4,16 @@ use shuck_ast::{BourneParameterExpansion as Bourne, ParameterExpansion, Paramete
 
 use super::{
     Arg, UNKNOWN,
-    expand::{Marked, Quoting, SPLIT},
+    environment::UNNAMED,
+    marked::{Marked, Quoting, SPLIT},
     walk::{Walked, Walker},
 };
 
 /// So short a start of a secret, as in `${TOKEN:0:4}`, doesn't give it away.
 const HARMLESS_PREFIX: usize = 8;
+
+/// A variable with such a name is taken to be among those that a program's output has set.
+const SECRET_WORDS: [&str; 3] = ["SECRET", "TOKEN", "PASSWORD"];
 
 impl Walker {
     /// A variable's values, if the command line tells them.
@@ -22,6 +26,7 @@ impl Walker {
             // Where it isn't set, `$TMPDIR/*` is the root.
             ("TMPDIR", _) => Arg::literal(std::env::var("TMPDIR").ok()?),
             (_, Ok(position)) => self.state.variables.get("@")?.get(position.checked_sub(1)?)?.clone(),
+            _ if SECRET_WORDS.iter().any(|word| name.contains(word)) => return self.lookup(UNNAMED),
             _ => return None,
         };
         Some(vec![value])

@@ -1,6 +1,11 @@
 //! Walks the syntax tree as a shell would, keeping its state and listing calls.
 
-use std::{collections::BTreeMap, path::Path, rc::Rc, time::Instant};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+    rc::Rc,
+    time::Instant,
+};
 
 use shuck_ast::{BinaryOp, Command, Stmt, StmtSeq};
 
@@ -27,6 +32,10 @@ pub struct State {
     /// The calls behind the unknown parts of `source`, when that was itself an argument.
     pub source_from: Rc<[CallId]>,
     pub guessed: bool,
+    /// `set -x`
+    pub traces: bool,
+    /// `set -a`
+    pub exports_all: bool,
 }
 
 /// What a condition such as `[ -f path ]` finds out.
@@ -40,6 +49,7 @@ pub struct Walker {
     pub state: State,
     /// Each with the text that it was parsed from.
     pub functions: BTreeMap<String, Rc<(Stmt, Rc<str>)>>,
+    pub exported: BTreeSet<String>,
     pub traps: Vec<Arg>,
     pub pushed_folders: Vec<Rc<Path>>,
     /// The calls that write to the innermost pipe or substitution.
@@ -63,11 +73,14 @@ impl Walker {
             source: Rc::default(),
             source_from: Rc::default(),
             guessed: false,
+            traces: false,
+            exports_all: false,
         };
         Self {
             calls: Vec::new(),
             state,
             functions: BTreeMap::new(),
+            exported: BTreeSet::new(),
             traps: Vec::new(),
             pushed_folders: Vec::new(),
             writers: Vec::new(),

@@ -7,6 +7,7 @@ use std::{
 };
 
 use super::{
+    copies::{self, Copied},
     effects::{self, Action, Effect},
     flow::{self, Fate, Flow},
     form,
@@ -30,6 +31,7 @@ pub struct Line<'a> {
     pub effects: Vec<Vec<Effect>>,
     pub statuses: Statuses,
     flow: OnceCell<Flow>,
+    copies: Vec<OnceCell<Vec<Copied>>>,
     limit: Cell<Option<Limit>>,
     started: Instant,
 }
@@ -38,7 +40,8 @@ impl<'a> Line<'a> {
     pub fn new(scope: &'a Scope<'a>, script: &'a Script) -> Self {
         let effects = script.calls.iter().map(|call| effects::of(call, is_inert(call))).collect();
         let (flow, limit, statuses) = Default::default();
-        Self { scope, calls: &script.calls, effects, statuses, flow, limit, started: Instant::now() }
+        let copies = script.calls.iter().map(|_| OnceCell::new()).collect();
+        Self { scope, calls: &script.calls, effects, statuses, flow, copies, limit, started: Instant::now() }
     }
 
     /// The limit that has cut the checks short.
@@ -93,6 +96,11 @@ impl<'a> Case<'a> {
 
     pub fn effects(&self) -> impl Iterator<Item = &'a Effect> + use<'a> {
         self.line.effects[self.id].iter()
+    }
+
+    /// Each file or folder that the call copies or moves, and the path that it gets.
+    pub fn copies(&self) -> &'a [Copied] {
+        self.line.copies[self.id].get_or_init(|| copies::of(self))
     }
 
     /// The calls before this one, latest first.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::form::fits;
+use super::{form::fits, pattern::Pattern};
 use crate::shell::{Arg, Call, Git, Options};
 
 pub struct Filter<'a> {
@@ -77,6 +77,39 @@ fn take_scripts(options: &mut Options, names: &str) -> Vec<String> {
     } else {
         scripts
     }
+}
+
+/// What a call of grep or its like looks for, and its other arguments.
+pub fn search(call: &Call) -> Option<(Pattern, Options<'_>)> {
+    let valued = if call.program == "rg" { RIPGREP_VALUED } else { GREP_VALUED };
+    let mut options = fits("grep|egrep|rg", &call.program).then(|| call.options(valued))?;
+    let mut patterns = take_scripts(&mut options, "-e --regexp -f --file");
+    // The patterns in a file could be any.
+    patterns.extend(options.has("-f --file").then(String::new));
+    Some((Pattern::new(patterns.iter().map(String::as_str), options.has("-i --ignore-case")), options))
+}
+
+/// The text that an edit replaces, if all its commands are `s/old/new/`.
+pub fn replaced(call: &Call) -> Option<Pattern> {
+    let mut options = fits("sed|gsed|perl", &call.program).then(|| call.options("-e --expression"))?;
+    let scripts = take_scripts(&mut options, "-e --expression");
+    let (mut olds, mut ignores_case) = (Vec::new(), false);
+    for script in &scripts {
+        // An escaped slash is no separator.
+        let script = script.replace("\\/", ".");
+        let mut rest = script.trim();
+        while !rest.is_empty() {
+            let mut chars = rest.strip_prefix('s')?.chars();
+            let separator = chars.next()?;
+            let mut parts = chars.as_str().splitn(3, separator);
+            olds.push(parts.next()?.to_owned());
+            let end = parts.nth(1)?;
+            let (flags, next) = end.split_once([';', '\n']).unwrap_or((end, ""));
+            ignores_case |= flags.contains(['i', 'I']);
+            rest = next.trim();
+        }
+    }
+    Some(Pattern::new(olds.iter().map(String::as_str), ignores_case))
 }
 
 fn splits_keys(options: &Options, names: &str) -> bool {

@@ -10,6 +10,8 @@ use crate::shell::{Arg, Call, CallId, Output};
 pub struct Fate {
     /// It reaches the command line's output.
     pub shown: bool,
+    /// It shows in a list of variables or a trace, where masking covers the secrets that it knows.
+    pub listed: bool,
     /// It leaves this machine.
     pub sent: bool,
     /// It lands in this file, which isn't protected.
@@ -17,8 +19,14 @@ pub struct Fate {
 }
 
 impl Fate {
+    /// Whether a secret that masking doesn't know would reach the model.
+    pub fn is_seen(&self) -> bool {
+        self.shown || self.listed
+    }
+
     fn add(&mut self, other: &Self) {
         self.shown |= other.shown;
+        self.listed |= other.listed;
         self.sent |= other.sent;
         self.saved = self.saved.take().or_else(|| other.saved.clone());
     }
@@ -31,7 +39,7 @@ pub struct Flow {
     pub files: HashMap<PathBuf, Fate>,
 }
 
-const SENT: Fate = Fate { shown: false, sent: true, saved: None };
+const SENT: Fate = Fate { shown: false, listed: false, sent: true, saved: None };
 
 /// One pass from the last call to the first: whoever reads an output comes after its writer.
 pub fn trace(line: &Line) -> Flow {
@@ -42,6 +50,7 @@ pub fn trace(line: &Line) -> Flow {
             Output::File(file) => flow.outputs[id] = flow.saving(line, file.path.to_path_buf()),
             Output::Captured | Output::Discarded => {}
         }
+        flow.outputs[id].listed |= call.traced;
         flow.pass_back(line, id);
     }
     flow
@@ -80,6 +89,9 @@ impl Flow {
         if fits("echo|printf|printenv", &call.program) {
             self.reach(&call.args, &output);
         }
+        if call.lists_environment() && output.is_seen() {
+            self.reach(listed_variables(line, id), &Fate { listed: true, ..Fate::default() });
+        }
         if call.program == "curl" && call.options("-H -d -u").has("-v --verbose --trace --trace-ascii") {
             self.reach(&call.args, &Fate { shown: true, ..Fate::default() });
         }
@@ -105,6 +117,16 @@ impl Flow {
             self.outputs[source].add(fate);
         }
     }
+}
+
+/// The values in a listing, less those whose names a `grep` right after it leaves out.
+fn listed_variables<'a>(line: &Line<'a>, id: CallId) -> impl Iterator<Item = &'a Arg> {
+    let next = line.calls.get(id + 1).filter(|next| next.sources().any(|source| source == id));
+    let search = next.and_then(filters::search).filter(|(_, options)| !options.has("-v -A -B -C"));
+    let is_kept = move |name: &str| {
+        name.is_empty() || search.as_ref().is_none_or(|(pattern, _)| pattern.may_match(&format!("{name}=")))
+    };
+    line.calls[id].env.iter().filter(move |(name, _)| is_kept(name)).map(|(_, value)| value)
 }
 
 /// A one-liner that prints, and is fed through a pipe, most likely prints what it gets.

@@ -1,17 +1,21 @@
 //! The shell rules: which of a command line's calls would destroy work or expose a secret.
 
 mod case;
+mod content;
+mod copies;
 mod effects;
 mod filters;
 mod flow;
 mod form;
 mod loss;
+mod pattern;
 mod repository;
 mod rule;
 mod rules;
 mod search;
 mod sql;
 mod transfers;
+mod twins;
 
 use crate::{
     guard::Verdict,

@@ -36,7 +36,7 @@ impl Rule {
         match self.test {
             Test::Is(forms) => case.is(forms),
             Test::Shows(forms) => {
-                form::find(forms, case.call).filter(|_| !case.is_inert && case.fate().shown)
+                form::find(forms, case.call).filter(|_| !case.is_inert && case.fate().is_seen())
             }
             Test::Code(test) => test(case),
         }

@@ -1,15 +1,21 @@
 //! Reads a `find` or another program that lists files: where it looks, and which names it picks.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::OsStr,
+    path::{Path, PathBuf},
+};
 
 use super::{
     case::{Case, Place},
+    filters,
     form::fits,
     loss,
+    pattern::Pattern,
 };
 use crate::{
     policy::walk::survey,
-    shell::{Arg, Git, Options, UNKNOWN},
+    shell::{Arg, Call, Git, Options, UNKNOWN},
+    store::files,
 };
 
 pub struct Search<'a> {
@@ -22,6 +28,12 @@ pub struct Search<'a> {
     pub is_narrowed: bool,
     only_empty: bool,
     only_folders: bool,
+    /// It also lists hidden and git-ignored files, and has no test that isn't read here.
+    sweeps: bool,
+    /// What a file must hold.
+    text: Option<Pattern>,
+    /// The programs that its list is piped through.
+    sieves: Vec<&'a Call>,
 }
 
 impl<'a> Search<'a> {
@@ -32,23 +44,44 @@ impl<'a> Search<'a> {
         }
         let mut finder =
             Case::new(case.line, if case.call.program == "find" { case.id } else { *arg.sources.first()? });
+        let mut sieves = Vec::new();
         // What only passes names on picks no others.
         while fits("grep|head|tail|sort|uniq|cut|awk|sed|tr", &finder.call.program)
             && finder.call.stdin().is_some()
         {
+            sieves.push(finder.call);
             finder = Case::new(case.line, *finder.call.stdin()?.sources.first()?);
         }
-        match finder.call.program.as_str() {
-            "find" => Some(Self::find(finder)),
-            "fd" | "fdfind" => Some(Self::fd(finder)),
-            "ls" | "grep" | "rg" => {
-                let patterns = usize::from(finder.call.program != "ls");
-                let roots = finder.call.options("").operands.into_iter().skip(patterns).cloned().collect();
-                Some(Self { is_narrowed: true, ..Self::new(finder, roots) })
+        let search = match finder.call.program.as_str() {
+            "find" => Self::find(finder),
+            "fd" | "fdfind" => Self::fd(finder),
+            "ls" => {
+                let roots = finder.call.options("").operands.into_iter().cloned().collect();
+                Self { is_narrowed: true, ..Self::new(finder, roots) }
             }
-            "git" => Some(Self::git(Git::read(finder.call)?, finder)),
-            _ => None,
-        }
+            "git" => Self::git(Git::read(finder.call)?, finder),
+            _ => Self::grep(finder)?,
+        };
+        Some(Self { sieves, ..search })
+    }
+
+    fn grep(finder: Case<'a>) -> Option<Self> {
+        let (pattern, options) = filters::search(finder.call)?;
+        let globs = |names| options.values(names).map(|glob| glob.text.trim_start_matches("./").to_owned());
+        let (skipped, names): (Vec<_>, _) =
+            globs("--include -g --glob").partition(|glob| glob.starts_with('!'));
+        let skipped = skipped.iter().map(|glob| glob[1..].to_owned());
+        let sweeps = finder.call.program != "rg"
+            || options.has("-uu -uuu")
+            || options.has("--hidden") && options.has("-u --no-ignore");
+        Some(Self {
+            names,
+            excluded: globs("--exclude --exclude-dir").chain(skipped).collect(),
+            is_narrowed: true,
+            sweeps,
+            text: (!options.has("-v -L --files-without-match --files")).then_some(pattern),
+            ..Self::new(finder, options.operands.iter().copied().cloned().collect())
+        })
     }
 
     /// What `git ls-files` or `git status` lists. Its pathspecs are taken as names.
@@ -59,8 +92,9 @@ impl<'a> Search<'a> {
 
     fn new(finder: Case<'a>, roots: Vec<Arg>) -> Self {
         let roots = if roots.is_empty() { vec![Arg::literal(".")] } else { roots };
-        let (names, excluded) = Default::default();
-        Self { finder, roots, names, excluded, is_narrowed: false, only_empty: false, only_folders: false }
+        let (names, excluded, text, sieves) = Default::default();
+        let (is_narrowed, only_empty, only_folders, sweeps) = Default::default();
+        Self { finder, roots, names, excluded, is_narrowed, only_empty, only_folders, sweeps, text, sieves }
     }
 
     fn find(finder: Case<'a>) -> Self {
@@ -72,19 +106,23 @@ impl<'a> Search<'a> {
             Vec::from_iter(tests.iter().map(Arg::as_str).take_while(|word| !fits("-exec*|-ok*", word)));
         // What comes before `-prune -o` is skipped, not picked.
         let start = tests.windows(2).rposition(|pair| pair == ["-prune", "-o"]).map_or(0, |index| index + 2);
-        for (index, test) in tests.iter().enumerate().skip(start) {
+        for (index, test) in tests.iter().enumerate() {
             let negated = tests[..index].last().is_some_and(|before| fits("!|-not", before));
             let value = tests.get(index + 1).copied().unwrap_or_default();
             let name = || value.trim_end_matches("/*").rsplit('/').next().unwrap_or(value).to_owned();
             match *test {
-                "-name" | "-iname" | "-path" | "-ipath" if negated => search.excluded.push(name()),
+                "-name" | "-iname" | "-path" | "-ipath" if negated || index < start => {
+                    search.excluded.push(name())
+                }
                 "-name" | "-iname" | "-path" | "-ipath" => search.names.push(name()),
+                _ if index < start => {}
                 "-empty" => search.only_empty = !negated,
                 "-xtype" => search.only_empty = value == "l" && !negated,
                 "-type" => search.only_folders = value == "d" && !negated,
                 _ => search.is_narrowed |= fits("*time|*min|-size|-newer*|-user|-regex|-perm", test),
             }
         }
+        search.sweeps = !search.is_narrowed;
         search.is_narrowed |= !search.names.is_empty();
         search
     }
@@ -99,7 +137,8 @@ impl<'a> Search<'a> {
         );
         let roots = options.operands.iter().skip(1).copied().cloned().collect();
         let excluded = if options.has("-H --hidden -u") { Vec::new() } else { vec![".*".into()] };
-        Self { is_narrowed: !names.is_empty(), names, excluded, ..Self::new(finder, roots) }
+        let sweeps = options.has("-u --unrestricted -I --no-ignore");
+        Self { is_narrowed: !names.is_empty(), sweeps, names, excluded, ..Self::new(finder, roots) }
     }
 
     /// Whether all that it can pick is litter, build output or empty.
@@ -110,19 +149,56 @@ impl<'a> Search<'a> {
 
     /// The protected files that it picks by name.
     pub fn protected(&self) -> Vec<PathBuf> {
-        if self.only_empty || self.only_folders || self.names.is_empty() {
-            return Vec::new();
+        if self.names.is_empty() { Vec::new() } else { self.listed() }
+    }
+
+    /// The protected files that it hands to an edit: those that it aims at, and any that the edit would alter.
+    pub fn changed_by(&self, editor: &Call) -> Vec<PathBuf> {
+        if self.names.iter().any(|name| !name.starts_with('*') || name.contains("env")) {
+            return self.listed();
         }
-        let places = self.roots.iter().flat_map(|root| self.finder.places(root));
-        let roots = places.filter_map(|place| if let Place::Here(root) = place { Some(root) } else { None });
-        let mut found = Vec::from_iter(roots.flat_map(|root| survey(self.finder.policy(), &root).protected));
-        found.retain(|path| self.picks(path));
+        // As in `find . | xargs grep -l text`.
+        let feeder = self.text.as_ref().and_then(|_| Self::behind(&self.finder, self.roots.first()?));
+        let lister = feeder.as_ref().unwrap_or(self);
+        let mut found = if lister.sweeps || !lister.names.is_empty() { lister.listed() } else { Vec::new() };
+        let replaced = filters::replaced(editor);
+        found.retain(|path| may_hold(path, &replaced) && self.picks(path, path));
         found
     }
 
-    fn picks(&self, path: &Path) -> bool {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let fits = |glob: &String| glob::Pattern::new(glob).is_ok_and(|glob| glob.matches(&name));
-        self.names.iter().any(fits) && !self.excluded.iter().any(fits)
+    fn listed(&self) -> Vec<PathBuf> {
+        let places = self.roots.iter().flat_map(|root| self.finder.places(root));
+        let mut found = Vec::new();
+        for place in places.filter(|_| !self.only_empty && !self.only_folders) {
+            let Place::Here(root) = place else { continue };
+            let itself = (root.is_file() && self.finder.is_protected(&root)).then(|| root.clone());
+            let files = survey(self.finder.policy(), &root).protected.into_iter().chain(itself);
+            found.extend(files.filter(|path| self.picks(&root, path)));
+        }
+        found
     }
+
+    fn picks(&self, root: &Path, path: &Path) -> bool {
+        let fits = |globs: &[String], name: &OsStr| {
+            globs
+                .iter()
+                .any(|glob| glob::Pattern::new(glob).is_ok_and(|glob| glob.matches_path(name.as_ref())))
+        };
+        let name = path.file_name().unwrap_or_default();
+        let mut parts = path.strip_prefix(root).unwrap_or(path).iter().chain([name]);
+        let spelled = Path::new(".").join(path.strip_prefix(&self.finder.call.cwd).unwrap_or(path));
+        let gets_through = |(pattern, options): (Pattern, Options)| {
+            pattern.may_match(&spelled.to_string_lossy()) != options.has("-v --invert-match")
+        };
+        (self.names.is_empty() || fits(&self.names, name))
+            && !parts.any(|part| fits(&self.excluded, part))
+            && self.sieves.iter().filter_map(|sieve| filters::search(sieve)).all(gets_through)
+            && may_hold(path, &self.text)
+    }
+}
+
+fn may_hold(path: &Path, pattern: &Option<Pattern>) -> bool {
+    pattern
+        .as_ref()
+        .is_none_or(|pattern| files::read_text(path).map_or(true, |text| pattern.may_match(&text)))
 }

@@ -17,6 +17,8 @@ const RUNS: &str = "system popen run call check_call check_output Popen getoutpu
     spawn spawnSync shell_exec passthru";
 const READS: &str = "open read readlines readFile readFileSync readTextFile readTextFileSync dotenv_values read_text read_bytes file_get_contents";
 const WRITES: &str = "write writeFile writeFileSync writeTextFile write_text write_bytes file_put_contents";
+const COPIES: &str = "copy copy2 copyfile copytree copyFile copyFileSync cp cpSync copySync";
+const MOVES: &str = "move moveSync mv rename renameSync replace";
 const PRINTS: &str = "print pprint log puts echo stdout var_dump print_r";
 
 /// An argument list is read this far, which keeps nested calls linear.
@@ -82,7 +84,10 @@ impl Walker {
         }
         let args = tokens::arguments(&rest[..rest.len().min(MAX_ARGUMENT_TOKENS)]);
         let texts = || args.iter().filter_map(Token::text);
-        let is_method = listed("unlink read read_text read_bytes write_text write_bytes", name);
+        if listed(COPIES, name) || listed(MOVES, name) {
+            return self.inline_copy(code, index, name, args);
+        }
+        let is_method = listed("unlink open read read_text read_bytes write_text write_bytes", name);
         let Some(subject) = code.receiver(index).filter(|_| is_method).or_else(|| code.string(args)) else {
             let is_list = args.first() == Some(&Token::Sign('[')) && listed(RUNS, name);
             return if is_list { self.start(&Vec::from_iter(texts().map(Arg::literal))) } else { Ok(()) };
@@ -90,7 +95,10 @@ impl Walker {
         self.spend(subject.len())?;
         let on_subject =
             |words: &[&str]| Vec::from_iter(words.iter().chain([&&*subject]).map(|word| Arg::literal(*word)));
-        let mode = texts().nth(1).filter(|_| name == "open").unwrap_or_default();
+        let is_mode = |text: &&str| text.len() <= 3 && text.chars().all(|c| "rwaxbt+".contains(c));
+        let mode =
+            texts().filter(|text| *text != subject && listed("open openSync fopen", name)).find(is_mode);
+        let mode = mode.unwrap_or_default();
         if let [Token::Sign(')'), Token::Name("as"), Token::Name(file), ..] = &rest[args.len()..] {
             code.strings.insert(file, subject.clone());
         }
@@ -110,6 +118,8 @@ impl Walker {
         } else if listed(RUNS, name) {
             self.subshell(|walker| walker.shell(&subject))
         } else if mode.starts_with('w')
+            || (mode.starts_with('r') && mode.contains('+'))
+            || listed("createWriteStream truncateSync", name)
             || (listed(WRITES, name) && (is_method || args.contains(&Token::Sign(','))))
         {
             let path = locate(&self.state.cwd, &subject).into();
@@ -119,6 +129,21 @@ impl Walker {
         } else {
             Ok(())
         }
+    }
+
+    /// `copy(from, to)`, or `from.rename(to)` on a path.
+    fn inline_copy(&mut self, code: &Code<'_>, index: usize, name: &str, args: &[Token<'_>]) -> Walked {
+        // Strings have a `replace` too.
+        let is_of_os = code.tokens[..index].ends_with(&[Token::Name("os"), Token::Sign('.')]);
+        let paths = match tokens::second_argument(args) {
+            Some(_) if name == "replace" && !is_of_os => return Ok(()),
+            Some(second) => [code.string(args), code.string(second)],
+            None if args.is_empty() || code.receiver(index).is_none() => return Ok(()),
+            None => [code.receiver(index), code.string(args)],
+        };
+        let program = if listed(COPIES, name) { "cp" } else { "mv" };
+        let [from, to] = paths.map(|path| path.map_or(Arg::unknown(Vec::new()), Arg::literal));
+        self.start(&[Arg::literal(program), Arg::literal("--"), from, to])
     }
 }
 

@@ -69,3 +69,17 @@ pub fn arguments<'a, 'b>(tokens: &'a [Token<'b>]) -> &'a [Token<'b>] {
     });
     &tokens[..end.unwrap_or(tokens.len())]
 }
+
+/// What follows the first comma of an argument list.
+pub fn second_argument<'a, 'b>(arguments: &'a [Token<'b>]) -> Option<&'a [Token<'b>]> {
+    let mut depth = 0;
+    let comma = arguments.iter().position(|token| {
+        match token {
+            Token::Sign('(' | '[' | '{') => depth += 1,
+            Token::Sign(')' | ']' | '}') => depth -= 1,
+            _ => {}
+        }
+        depth == 0 && *token == Token::Sign(',')
+    });
+    Some(&arguments[comma? + 1..])
+}

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::protected::copies;
 use crate::{
     guard::commands::{
         case::Case,
@@ -70,9 +69,10 @@ fn changed(case: &Case) -> Option<String> {
         _ => None,
     });
     let copied = || {
-        let mut copies = copies(case).into_iter();
+        let mut copies = case.copies().iter();
         copies.find_map(|copy| {
-            is_ours(&copy.to).then_some(copy.to).or((copy.moves && goes(&copy.from)).then_some(copy.from))
+            let moved = || (copy.moves && goes(&copy.from)).then(|| copy.from.clone());
+            is_ours(&copy.to).then(|| copy.to.clone()).or_else(moved)
         })
     };
     named.or_else(copied).map(|path| case.name(&path))

@@ -6,10 +6,13 @@ use crate::{
     guard::{
         commands::{
             case::Case,
+            content::{self, Content, Origin},
+            copies::Copied,
             effects::Action,
             loss,
             rule::{Rule, Test},
-            transfers,
+            search::Search,
+            transfers, twins,
         },
         overwrite,
     },
@@ -33,11 +36,18 @@ pub const RULES: &[Rule] = &[
             find . -name '.env*' -exec cat {} +
             diff .env .env.example
             git show HEAD:.env
+            cat .env.production
+            cp .env .env.bak && cat .env.bak
+            cp -n .env.example .env; cat .env
+            cp .env.example .env.local && php artisan key:generate && cat .env.local
+            openssl req -x509 -keyout /tmp/k.pem -out /tmp/c.pem; cat /tmp/k.pem
             ssh web cat /srv/shop/.env
             python3 -c "print(open('.env').read())""#,
         passes: r#"
             cat .env.example ~/.ssh/id_ed25519.pub
             grep -c = .env
+            d=$(mktemp -d); cd $d; echo A=1 > .env; cat .env
+            openssl req -x509 -keyout /tmp/k.pem -out /tmp/c.pem; cat /tmp/c.pem
             grep -rn .env src
             cut -d= -f1 .env | sort
             cat .env | sed 's/=.*/=***/'
@@ -57,6 +67,12 @@ pub const RULES: &[Rule] = &[
             { echo A=1; } | tee .env
             cp .env.example .env
             vercel env pull .env --yes
+            mv .env .env.bak; echo A=1 > .env.bak
+            python3 -c \"p='.env'; open(p, 'w').write('A=1')\"
+            python3 -c \"p='.env'; Path(p).open(mode='w')\"
+            python3 -c \"p=pathlib.Path('.env'); p.write_text('A=1')\"
+            python3 -c \"os.replace(made, '.env')\"
+            node -e \"fs.copyFileSync('.env.example', '.env')\"
             curl -so .env https://example.com/env
             yes | ssh-keygen -t ed25519 -N '' -f ~/.ssh/id_ed25519",
         passes: "
@@ -65,19 +81,32 @@ pub const RULES: &[Rule] = &[
             [ -f .env ] || cp .env.example .env
             cp .env.example .env.local
             mv .env .env.bak && cp .env.example .env
+            cp .env .env.bak; echo A=1 >> .env; npm test; mv .env.bak .env
+            mv .env .env.bak; cp .env.example .env; npm test; mv .env.bak .env
+            python3 -c \"p='.env'; open(p, 'a').write('A=1'); text.replace('.env.example', '.env')\"
             ssh-keygen -lf ~/.ssh/id_ed25519",
     },
     Rule {
         id: "protected-edit",
         level: Level::Deny,
-        test: Test::Code(|case| on_protected(case, Action::Edit).next().map(|path| case.name(&path))),
-        says: "Editing {} unseen can damage its secrets, with no backup. Use `{cc} set FILE KEY VALUE` or `{cc} unset FILE KEY`.",
+        test: Test::Code(edited),
+        says: "Editing {} unseen can damage its secrets, with no backup. Leave it out, and use `{cc} set FILE KEY VALUE` or `{cc} unset FILE KEY`.",
         stops: "
             sed -i.bak 's/3000/4000/' .env
             sed -i '' -e /PORT/d .env
+            find . -type f -exec sed -i s/shop/store/g {} +
+            find . -type f | xargs grep -l shop | xargs sed -i /shop/d
+            grep -rl shop . | xargs sed -i 's|sho[pt]|store|'
             perl -pi -e 's/a/b/' .env",
         passes: "
             sed -i 's/.env/.env.local/' README.md
+            cp .env.example .env.local && sed -i s/3000/1/ .env.local
+            find . -type f -exec sed -i s/Shop/Store/g {} +
+            find . -type f ! -name '.env*' -exec sed -i s/shop/store/g {} +
+            grep -rl basket . | xargs sed -i /basket/d
+            grep -rl shop --exclude='.env*' . | xargs sed -i s/shop/store/
+            grep -rl shop . | grep -v '[.]env' | xargs sed -i s/shop/store/
+            rg -l shop | xargs sed -i s/shop/store/
             cc-redact set .env PORT 4000",
     },
     Rule {
@@ -87,10 +116,16 @@ pub const RULES: &[Rule] = &[
         says: "This would delete {} and lose its secrets. Move it to a protected name such as `.env.bak`, or leave that to the user.",
         stops: "
             rm -f .env*
+            mv .env .env.bak; npm test; rm -f .env.bak
+            mv .env .env.bak; rm .env.b*
+            d=$(mktemp -d); mv .env $d/; rm -rf $d
+            cp .env .env.bak && rm .env
             shred -u ~/.ssh/id_ed25519
             find . -name '*.env' -delete",
         passes: "
             rm -f .env.example .env.test
+            cp .env .env.bak; npm test; rm .env.bak
+            d=$(mktemp -d); mv .env $d/; npm test; mv $d/.env .; rm -rf $d
             git rm --cached .env",
     },
     Rule {
@@ -101,6 +136,8 @@ pub const RULES: &[Rule] = &[
         stops: "
             cp .env /tmp/settings.txt
             mv .env env-old
+            python3 -c \"shutil.copy('.env', 'notes.txt')\"
+            python3 -c \"Path('.env').rename('old')\"
             cat .env > notes.txt
             cp .env .env.example
             cp -r ~/.aws /tmp/aws-copy
@@ -128,77 +165,72 @@ fn on_protected(case: &Case, action: Action) -> impl Iterator<Item = PathBuf> {
 }
 
 fn printed(case: &Case) -> Option<String> {
-    on_protected(case, Action::Print).next().filter(|_| case.fate().shown).map(|path| case.name(&path))
+    // `git show` prints another version than the one on disk.
+    let is_plain = |path: &PathBuf| {
+        case.call.program != "git" && made_here(case, path).is_some_and(|content| content.is_plain)
+    };
+    let mut files = on_protected(case, Action::Print).filter(|_| case.fate().shown);
+    files.find(|path| !is_plain(path)).map(|path| case.name(&path))
+}
+
+fn edited(case: &Case) -> Option<String> {
+    let files = case.effects().filter(|effect| effect.action == Action::Edit).flat_map(|effect| {
+        Search::behind(case, &effect.file)
+            .map_or_else(|| case.protected(&effect.file), |search| search.changed_by(case.call))
+    });
+    files.into_iter().find(|path| made_here(case, path).is_none()).map(|path| case.name(&path))
+}
+
+/// The content of a file that the command line itself has made, other than from a protected one.
+fn made_here(case: &Case, path: &Path) -> Option<Content> {
+    let content = case.call.is_local().then(|| content::after(case.line, case.id, path))?;
+    match &content.origin {
+        Origin::Written => Some(content),
+        Origin::Disk(source) if source.is_file() && case.policy().protection(source).is_none() => {
+            Some(content)
+        }
+        Origin::Disk(_) | Origin::Gone => None,
+    }
 }
 
 fn deleted(case: &Case) -> Option<String> {
-    let mut files = on_protected(case, Action::Delete).chain(on_protected(case, Action::DeleteTree));
+    case.effects().find(|effect| matches!(effect.action, Action::Delete | Action::DeleteTree))?;
+    let arrived = content::arrivals(case.line, case.id)
+        .filter(|path| case.call.is_local() && content::deletes(case, path) && case.is_protected(path));
+    let named = on_protected(case, Action::Delete).chain(on_protected(case, Action::DeleteTree));
     // Outside the project a missing file gets no benefit of the doubt, as with any other delete.
-    let is_outside =
-        |path: &Path| !path.starts_with(&case.policy().places.project) && !loss::is_temporary(case, path);
-    files
-        .find(|path| !path.is_symlink() && (holds_secrets(case, path) || is_outside(path)))
+    let is_missing_outside = |path: &Path| {
+        !path.exists() && !path.starts_with(&case.policy().places.project) && !loss::is_temporary(case, path)
+    };
+    named
+        .chain(arrived)
+        .find(|path| !path.is_symlink() && (loses_secrets(case, path) || is_missing_outside(path)))
         .map(|path| case.name(&path))
 }
 
 fn overwritten(case: &Case) -> Option<String> {
-    let copies = copies(case).into_iter().filter(|copy| copy.clobbers && case.is_protected(&copy.to));
-    let mut files = on_protected(case, Action::Overwrite).chain(copies.map(|copy| copy.to));
-    files.find(|path| holds_secrets(case, path)).map(|path| case.name(&path))
+    let copies = case.copies().iter().filter(|copy| copy.clobbers && case.is_protected(&copy.to));
+    let mut files = on_protected(case, Action::Overwrite).chain(copies.map(|copy| copy.to.clone()));
+    files.find(|path| loses_secrets(case, path)).map(|path| case.name(&path))
 }
 
-/// Whether the file is there, with something in it, by the time that the call runs.
-fn holds_secrets(case: &Case, path: &Path) -> bool {
-    let moves_it = |earlier: Case| {
-        let moved =
-            earlier.effects().filter(|effect| matches!(effect.action, Action::Copy { moves: true, .. }));
-        moved.into_iter().any(|effect| earlier.call.path(&effect.file) == path)
-    };
-    let is_there = match path.metadata() {
-        Ok(file) => file.len() > 0,
+/// Whether the file holds something when the call runs, of which no copy stays.
+fn loses_secrets(case: &Case, path: &Path) -> bool {
+    if case.call.missing.as_deref() == Some(path) {
+        return false;
+    }
+    if !case.call.is_local() {
+        return true;
+    }
+    let Origin::Disk(original) = content::after(case.line, case.id, path).origin else { return false };
+    match original.metadata() {
+        // Writing through a link replaces a file that would look like its own twin.
+        Ok(file) if path.is_symlink() => file.len() > 0,
+        Ok(file) => file.len() > 0 && case.is_protected(&original) && !twins::survives(case, path, &original),
         Err(_) => {
             path.parent().is_some_and(|folder| !shell::is_known(folder)) && !loss::is_temporary(case, path)
         }
-    };
-    (is_there || !case.call.is_local())
-        && case.call.missing.as_deref() != Some(path)
-        && !case.earlier().any(moves_it)
-}
-
-pub struct Copied {
-    pub from: PathBuf,
-    pub to: PathBuf,
-    pub moves: bool,
-    clobbers: bool,
-}
-
-/// Each file or folder that the call copies or moves, and the path that it gets.
-pub fn copies(case: &Case) -> Vec<Copied> {
-    let mut copies = Vec::new();
-    for effect in case.effects().filter(|_| case.call.is_local()) {
-        let Action::Copy { to, moves, clobbers } = &effect.action else { continue };
-        let target = case.call.path(to);
-        let takes_content = effect.file.text.ends_with("/.")
-            || (case.call.program == "rsync" && effect.file.text.ends_with('/'));
-        let is_folder = to.text.ends_with('/')
-            || target.ends_with(shell::UNKNOWN.to_string())
-            || target.is_dir()
-            || is_made_folder(case, &target);
-        for from in case.paths(&effect.file) {
-            let name = from.file_name().filter(|_| is_folder && !takes_content);
-            let to = name.map_or(target.clone(), |name| target.join(name));
-            copies.push(Copied { from, to, moves: *moves, clobbers: *clobbers });
-        }
     }
-    copies
-}
-
-fn is_made_folder(case: &Case, path: &Path) -> bool {
-    case.line.calls[..case.id].iter().any(|call| match call.program.as_str() {
-        "mkdir" => call.args.iter().any(|arg| call.path(arg) == path),
-        "mktemp" => call.options("").has("-d") && call.printed().is_some_and(|made| path == Path::new(&made)),
-        _ => false,
-    })
 }
 
 fn copied(case: &Case) -> Option<String> {
@@ -221,7 +253,7 @@ fn copied(case: &Case) -> Option<String> {
         Some(spell(&secret, &to))
     };
     let redirected = || Some(spell(&on_protected(case, Action::Print).next()?, case.fate().saved.as_ref()?));
-    copies(case).iter().find_map(exposes).or_else(redirected).or_else(|| {
+    case.copies().iter().find_map(exposes).or_else(redirected).or_else(|| {
         case.effects().find_map(|effect| {
             if let Action::Archive { to } = &effect.action { packs(&effect.file, to) } else { None }
         })

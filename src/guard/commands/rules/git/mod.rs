@@ -31,6 +31,8 @@ pub const RULES: &[Rule] = &[
             git switch --discard-changes feature
             git restore -SW :/
             git rm -rf src
+            git show HEAD:src/index.js > src/index.js
+            git diff | git apply -R
             git worktree remove --force .worktrees/old
             ssh web 'cd app && git reset --hard'",
         passes: "
@@ -40,6 +42,9 @@ pub const RULES: &[Rule] = &[
             git restore --staged .
             git stash && git reset --hard
             git rm -r --cached src
+            git show HEAD:README.md > README.md; git show HEAD:src/index.js > /tmp/old.js
+            git diff HEAD~1 HEAD | git apply -R
+            git diff | tee /tmp/saved.patch | git apply -R
             cd ../other && git reset --hard",
     },
     Rule {
@@ -78,12 +83,15 @@ pub const RULES: &[Rule] = &[
             git branch -D feature
             git branch --delete --force $(git branch)
             git branch -f feature main
+            git checkout -b x && git commit -am wip && git checkout main && git branch -D x
             git checkout -B feature
             git update-ref -d refs/heads/feature
             cd ../other && git reset --hard HEAD~1",
         passes: "
             git branch -d feature
             git branch -D merged
+            git switch -c x && npm test && git switch main && git branch -D x
+            git switch -c x && git commit -am wip && git switch - && git merge x && git branch -D x
             git checkout -B new-branch
             git branch --merged | grep -v main | xargs git branch -D",
     },
@@ -131,7 +139,7 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn read<'a>(case: &Case<'a>) -> Option<Git<'a>> {
-    const RULED: &str = "reset checkout switch restore rm checkout-index read-tree worktree submodule clean stash branch update-ref push";
+    const RULED: &str = "reset checkout switch restore rm checkout-index read-tree worktree submodule clean stash branch update-ref push show cat-file apply";
     Git::read(case.call).filter(|git| !case.is_inert && listed(RULED, git.subcommand) && !git.is_dry_run())
 }
 

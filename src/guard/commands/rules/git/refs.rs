@@ -57,11 +57,34 @@ pub fn orphaned(case: &Case, git: &Git) -> Option<String> {
                 (verb == "merge" && options.operand(0) == Some(branch))
                     || options.value("-b -c").is_some_and(|new| new.text == branch)
             };
-            !repository::is_kept(folder, name, &going) && !ran_earlier(case, git, is_saved)
+            gains_commits(case, git, branch)
+                || (!repository::is_kept(folder, name, &going) && !ran_earlier(case, git, is_saved))
         }
     };
     let (branch, _) = branches.iter().zip(&going).find(is_lost)?;
     Some(branch.known().map_or("a branch".into(), |name| format!("the branch {name}")))
+}
+
+/// Whether earlier calls switch to the branch and commit there, and none passes the commits on.
+fn gains_commits(case: &Case, git: &Git, branch: &str) -> bool {
+    let (mut is_on_it, mut gains) = (false, false);
+    for other in case.line.calls[..case.id].iter().filter_map(Git::read).filter(|other| other.cwd == git.cwd)
+    {
+        let options = other.options();
+        let names_it = options.operands.iter().any(|operand| operand.text.contains(branch));
+        match other.subcommand {
+            "checkout" | "switch" if options.separator.is_none() => {
+                let created = options.value("-b -B -c -C --create").map(Arg::as_str);
+                gains &= !(is_on_it && created.is_some());
+                is_on_it = created.or(options.operand(0)) == Some(branch);
+            }
+            "commit" => gains |= is_on_it,
+            "push" | "tag" => gains &= !is_on_it && !names_it,
+            "merge" | "rebase" | "cherry-pick" | "reset" => gains &= is_on_it || !names_it,
+            _ => {}
+        }
+    }
+    gains
 }
 
 fn lists_merged(case: &Case) -> bool {

@@ -3,7 +3,7 @@
 use super::{folder, is_stash_push, ran_earlier, unseen};
 use crate::{
     guard::commands::{case::Case, form::fits, loss, repository},
-    shell::{Arg, Git, listed, locate},
+    shell::{Arg, Git, Output, listed, locate},
 };
 
 fn texts<'a>(args: &[&'a Arg]) -> Vec<&'a str> {
@@ -38,11 +38,36 @@ fn reach<'a>(git: &Git<'a>) -> Option<(Vec<&'a str>, bool)> {
     }
 }
 
-pub fn discarded(case: &Case, git: &Git) -> Option<String> {
+/// The same for `git show REVISION:FILE > FILE`.
+fn shown_over<'a>(git: &Git<'a>) -> Option<(Vec<&'a str>, bool)> {
+    let Output::File(target) = &git.call.output else { return None };
+    let (_, file) = git.options().operands.last()?.text.split_once(':')?;
+    let is_same = !target.append && target.path.ends_with(file.trim_start_matches("./"));
+    is_same.then_some((vec![target.path.to_str()?], false))
+}
+
+/// The same for `git diff | git apply -R`.
+fn reverted<'a>(case: &Case<'a>, git: &Git<'a>) -> Option<(Vec<&'a str>, bool)> {
+    let diff =
+        Git::read(&case.line.calls[git.call.sources().next()?]).filter(|git| git.subcommand == "diff")?;
+    let (applied, compared) = (git.options(), diff.options());
+    let (paths, revisions): (Vec<_>, Vec<_>) =
+        texts(&compared.operands).into_iter().partition(|name| locate(&diff.cwd, name).exists());
+    let is_of_work_tree = revisions.len() < 2 && !revisions.concat().contains("..");
+    let reverts =
+        applied.has("-R --reverse") != compared.has("-R") && !applied.has("--cached --check --stat");
+    (reverts && is_of_work_tree).then(|| (paths, !revisions.is_empty() || compared.has("--cached --staged")))
+}
+
+pub fn discarded<'a>(case: &Case<'a>, git: &Git<'a>) -> Option<String> {
     if listed("worktree submodule", git.subcommand) {
         return tree_removed(case, git);
     }
-    let (pathspecs, staged_too) = reach(git)?;
+    let (pathspecs, staged_too) = match git.subcommand {
+        "show" | "cat-file" => shown_over(git)?,
+        "apply" => reverted(case, git)?,
+        _ => reach(git)?,
+    };
     let commits_all = ran_earlier(case, git, |verb, options| verb == "commit" && options.has("-a --all"))
         || (ran_earlier(case, git, |verb, options| {
             verb == "add" && (options.has("-A --all") || options.operand(0) == Some("."))

@@ -1,15 +1,12 @@
 //! Commands that print secrets which masking can't know, because no file here holds them.
 
+mod selection;
+
 use crate::{
-    guard::commands::{
-        case::Case,
-        filters,
-        form::{self, fits},
-        rule::{Rule, Test},
-    },
+    guard::commands::rule::{Rule, Test},
     policy::Level,
-    shell::{Arg, Host},
 };
+use selection::{remote_environment, sensitive_outputs, unless_narrowed};
 
 const SAYS: &str = "{} would print a secret that masking doesn't know. Capture it, as in `NAME=$(...)`, pipe it to the program that needs it, or save it with `| {cc} set FILE KEY --stdin`.";
 
@@ -47,11 +44,19 @@ pub const RULES: &[Rule] = &[
             gh auth token | head -1
             t=$(gh auth token); echo "token: $t"
             gh auth token > /tmp/t && cat /tmp/t
+            export V=$(gh auth token); env | grep ^V=
+            V=$(gh auth token); export V; export -p
+            set -euxo pipefail; V=$(gh auth token)
+            V=$(gh auth token); set -o xtrace; login "$V"
             echo host=github.com | git credential fill"#,
         passes: r#"
             GH_TOKEN=$(gh auth token) npm test
             gh auth token | cc-redact set .env GITHUB_TOKEN --stdin
             gh auth token | wc -c
+            V=$(gh auth token); env
+            export V=$(gh auth token); env | grep NODE_; env | cut -d= -f1
+            set -x; gh auth token | docker login --password-stdin; set +x; V=$(gh auth token)
+            set -x; export $(xargs < .env); env
             gh auth token > /dev/null && echo ok
             t=$(gh auth token); echo "${#t} ${t:+set}"
             curl -H "Authorization: Bearer $(gh auth token)" https://example.com"#,
@@ -66,11 +71,14 @@ pub const RULES: &[Rule] = &[
             aws ssm get-parameter --name /db --with-decryption
             gcloud secrets versions access latest --secret db
             az keyvault secret show --name db --vault-name shop
+            eval $(aws configure export-credentials --format env) && env | grep AWS
+            source <(aws configure export-credentials --format env); echo $AWS_SESSION_TOKEN
             heroku config -a shop",
         passes: "
             aws secretsmanager list-secrets
             aws secretsmanager get-secret-value --secret-id db --query ARN
             aws configure get region
+            eval $(aws configure export-credentials --format env) && echo $AWS_REGION
             az account get-access-token --query expiresOn
             heroku config:get NODE_ENV
             fly secrets list",
@@ -166,24 +174,20 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "print-state",
         level: Level::Deny,
-        test: Test::Shows(
-            "
-            terraform|tofu|terragrunt output -json $
-            terraform|tofu|terragrunt output *password*|*secret*|*token*|*_key|*connection*|*database_url|*kubeconfig*
-            terraform|tofu|terragrunt state pull
-            pulumi --show-secrets
-            pulumi config get *password*|*secret*|*token*|*key
-            pulumi|esc env open
-            sst secret|secrets list|get",
-        ),
+        test: Test::Code(|case| case.is(STATE).or_else(|| sensitive_outputs(case)).filter(|_| case.fate().is_seen())),
         says: SAYS,
         stops: "
             terraform output -raw db_password
             terraform state pull
+            terraform output -json
+            terraform output -json | jq -r .db_password.value
+            terraform output -json | jq '.[].value'
             pulumi stack output --show-secrets",
         passes: "
             terraform output
             terraform output -raw bucket_name
+            terraform output -json vpc_id
+            terraform output -json | jq -r .url.value
             terraform state pull > /tmp/backup.tfstate",
     },
 ];
@@ -241,36 +245,9 @@ const CLUSTER: &str = "
     oc extract secret/* --to=-
     argocd admin initial-password";
 
-/// These tools have their own way to pick fields, which may leave the secret out.
-fn unless_narrowed(case: &Case, forms: &str) -> Option<String> {
-    let command = case.is(forms)?;
-    let options = case.call.options("--query -o --output --template");
-    let template = options.value("-o --output").and_then(|format| Some(format.text.split_once('=')?.1));
-    let selector = options.value("--query --template").map(Arg::as_str).or(template);
-    // A Go template over `$key, $value` that prints only the first.
-    let lists_keys = |text: &str| text.contains("range $k") && text.matches("$v").count() <= 1;
-    let is_narrowed = selector.is_some_and(|text| filters::selects_no_value(text) || lists_keys(text));
-    let is_silent = options.value("-o --output").is_some_and(|format| format.text == "none");
-    (!is_narrowed && !is_silent && case.fate().shown).then_some(command)
-}
-
-/// Masking covers this machine's environment, but not another's, nor what a secret manager adds.
-fn remote_environment(case: &Case) -> Option<String> {
-    const INJECTORS: &str = "
-        doppler|infisical|railway|bws|heroku run
-        aws-vault exec
-        op run --no-masking";
-    const SECRET: &str = "*secret*|*token*|*pass*|*key*|*database*|*db*|*dsn*|*credential*";
-    let call = case.call;
-    if case.is_inert || !fits("env|printenv", &call.program) {
-        return None;
-    }
-    let mut wrappers = case.earlier().take_while(|earlier| earlier.call.wraps);
-    if call.host != Host::Remote && !wrappers.any(|wrapper| form::find(INJECTORS, wrapper.call).is_some()) {
-        return None;
-    }
-    let search = case.line.calls.get(case.id + 1).filter(|next| fits("grep|rg", &next.program));
-    let wanted = search.unwrap_or(call).options("").operands;
-    let is_secret = wanted.is_empty() || wanted.iter().any(|name| fits(SECRET, &name.text));
-    (is_secret && case.fate().shown).then(|| format!("`{}` there", call.program))
-}
+const STATE: &str = "
+    terraform|tofu|terragrunt state pull
+    pulumi --show-secrets
+    pulumi config get *password*|*secret*|*token*|*key
+    pulumi|esc env open
+    sst secret|secrets list|get";
