@@ -327,3 +327,17 @@ fn what_cannot_be_written_exactly_is_refused() {
     assert_eq!(unset(".env", "export AA=1 BB=2\n", "AA"), Err(Refusal::NotExact));
     assert_eq!(unset("a.yml", "a: &x 1\nb: *x\n", "a"), Err(Refusal::NotExact));
 }
+
+#[test]
+fn properties_are_written_with_javas_escapes() {
+    check_set(
+        "app.properties",
+        &[
+            ("db.host = a\n# end\n", "db.host", "b #1", "db.host = b #1\n# end\n"),
+            ("a=one\\\n  two\r\nb=2\r\n", "a", "C:\\x\ny", "a=C:\\\\x\\ny\r\nb=2\r\n"),
+            ("a 1", "a", "= é😀", "a \\= \\u00e9\\ud83d\\ude00"),
+            ("a=1", "hosts[0].name", " x ", "a=1\nhosts[0].name=\\ x \n"),
+        ],
+    );
+    check_unset("app.properties", &[("a=one\\\n  two\nb=2\n", "a", "b=2\n")]);
+}

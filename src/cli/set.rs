@@ -19,7 +19,7 @@ const LONGEST_VALUE: usize = 1 << 20;
 
 /// Change or add one entry of a protected or watched file, without showing a value
 ///
-/// It writes env, JSON, YAML, TOML and INI. The rest of the file stays as it is, and `undo` takes
+/// It writes env, JSON, YAML, TOML, INI and properties. The rest of the file stays as it is, and `undo` takes
 /// the change back. With no value, on a terminal, it asks for one and doesn't echo it.
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("source").args(["value", "generate", "from", "stdin"]))]

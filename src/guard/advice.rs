@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use cc_redact_redactors::Format;
+
 use crate::message::{printable, program, shell_word};
-use crate::policy::{PATTERNS_FILE, Places, Policy, Protection};
+use crate::policy::{PATTERNS_FILE, Places, Policy, Protection, format_of};
 
 /// A path as one word of a command that the agent can run.
 pub fn path_word(places: &Places, path: &Path) -> String {
@@ -14,9 +16,13 @@ pub fn path_word(places: &Places, path: &Path) -> String {
 /// The commands that inspect and change a protected file without showing a value.
 pub fn keys_and_set(places: &Places, path: &Path) -> String {
     let (program, file) = (program(), path_word(places, path));
+    let keys = format!("`{program} keys {file}` tells what each value is like.");
+    if format_of(path) == Some(Format::Hcl) {
+        return keys;
+    }
     format!(
         "`{program} set {file} KEY VALUE` changes or adds an entry (with `--generate` in place of VALUE for a new \
-         secret), and `{program} keys {file}` tells what each value is like."
+         secret), and {keys}"
     )
 }
 

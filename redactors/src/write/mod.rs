@@ -8,6 +8,7 @@ mod flow;
 mod ini;
 mod json;
 mod key;
+mod properties;
 mod refusal;
 mod splice;
 mod toml;
@@ -82,8 +83,9 @@ impl<'a> Document<'a> {
         let proposals = match self.format {
             Format::Env => env::set(self, key, value)?,
             Format::Ini => ini::set(self, key, value)?,
+            Format::Properties => properties::set(self, key, value)?,
             Format::Json | Format::Yaml | Format::Toml => tree::set(self, key, value, typing)?,
-            Format::Properties | Format::Hcl => return Err(Refusal::Format(self.format)),
+            Format::Hcl => return Err(Refusal::Format(self.format)),
         };
         let written = |proposal: Proposal| {
             let text = splice::apply(self.text, proposal.splices)?;
@@ -107,12 +109,12 @@ impl<'a> Document<'a> {
         within_repeats(self.find(key).len())?;
         let is_chosen = |at: usize| line.is_none_or(|line| line == splice::line_number(self.text, at));
         let splices: Vec<Splice> = match self.format {
-            Format::Env | Format::Ini => {
+            Format::Env | Format::Ini | Format::Properties => {
                 let found = self.find(key).into_iter().filter(|(_, entry)| is_chosen(entry.span.start));
                 found.map(|(_, entry)| splice::without_lines(self.text, entry.span.clone())).collect()
             }
             Format::Json | Format::Yaml | Format::Toml => tree::unset(self, key, is_chosen)?,
-            Format::Properties | Format::Hcl => return Err(Refusal::Format(self.format)),
+            Format::Hcl => return Err(Refusal::Format(self.format)),
         };
         if splices.is_empty() {
             return Err(Refusal::Missing);

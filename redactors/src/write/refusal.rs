@@ -41,7 +41,7 @@ impl fmt::Display for Refusal {
             Self::LongKey => write!(f, "it has a key longer than the limit of {LONGEST_KEY} bytes"),
             Self::Repeated => write!(f, "it repeats the key more often than the limit of {MOST_REPEATS} times"),
             Self::Format(format) => {
-                write!(f, "it is a {} file, and only env, JSON, YAML, TOML and INI can be written", format.name())
+                write!(f, "single entries of {} files can't be changed", format.name())
             }
             Self::BadKey => f.write_str(
                 "KEY isn't a name that this format allows. KEY and VALUE are two arguments, with no `=` between them",
