@@ -228,6 +228,13 @@ fn a_shared_prefix_or_a_public_half_is_no_secret() {
 }
 
 #[test]
+fn a_secret_is_found_however_many_longer_values_hold_it() {
+    let longer: String =
+        (0..40).map(|number| format!("A{number}_KEY='({SECRET}: /?&\" é{number}'\n")).collect();
+    assert_masks(&with_env(&format!("API_KEY=<S>\n{longer}")), &[(" <S> ", " <M> ")]);
+}
+
+#[test]
 fn bytes_that_arent_text_pass_through() {
     let sandbox = with_env("API_KEY=<S>\n");
     sandbox.write("in", [b"\xff\0", SECRET.as_bytes(), b"\xfe"].concat());

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 /// A common gram would make each probe as slow as the list of secrets is long. A secret has rarer ones too.
-const MOST_CANDIDATES: usize = 32;
+const MOST_CANDIDATES: usize = 256;
 /// One probe in this many passes the filter by chance.
 const FILTER_BITS_PER_GRAM: usize = 64;
 const LARGEST_FILTER: usize = 1 << 25;
@@ -27,7 +27,7 @@ pub(super) struct Grams<const N: usize> {
 }
 
 impl<const N: usize> Grams<N> {
-    /// `patterns` are ranges of `arena`.
+    /// `patterns` are ranges of `arena`. Of those that share a gram, the later ones are tried first.
     pub fn new(
         arena: &[u8],
         patterns: impl Iterator<Item = Range<usize>> + Clone,
