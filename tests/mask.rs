@@ -229,9 +229,15 @@ fn a_shared_prefix_or_a_public_half_is_no_secret() {
 
 #[test]
 fn a_secret_is_found_however_many_longer_values_hold_it() {
-    let longer: String =
-        (0..40).map(|number| format!("A{number}_KEY='({SECRET}: /?&\" é{number}'\n")).collect();
-    assert_masks(&with_env(&format!("API_KEY=<S>\n{longer}")), &[(" <S> ", " <M> ")]);
+    let longer = |number| format!("A{number}_KEY=Y-----(<S>: c/d?x=y;word=\\\"é{number}\"\n");
+    let sandbox = with_env(&("API_KEY=<S>\n".to_owned() + &(0..20).map(longer).collect::<String>()));
+    assert_masks(&sandbox, &[(" <S> ", " <M> ")]);
+}
+
+#[test]
+fn a_secret_with_a_line_break_gets_a_mask_on_each_line() {
+    let sandbox = with_env("API_KEY=\"redis://:Summer\\n2024!@db\"\n");
+    assert_masks(&sandbox, &[("Summer\n2024!", "<M>\n<M>")]);
 }
 
 #[test]

@@ -59,7 +59,7 @@ impl Masker {
             hits.iter().for_each(|hit| blanked[hit.span.clone()].fill(b'\n'));
             hits = self.with_words(&blanked, hits);
         }
-        hits
+        hits.into_iter().flat_map(|hit| by_line(text, hit)).collect()
     }
 
     /// Adds what the finders that go by whole words find, and settles the list.
@@ -103,6 +103,16 @@ fn pieces<'a>(text: &'a [u8], range: Range<usize>, hits: &'a [Hit]) -> impl Iter
         ]
     });
     masked.chain([rest])
+}
+
+/// A password can hold a line break, and masking keeps the lines.
+fn by_line<'a>(text: &[u8], hit: Hit<'a>) -> impl Iterator<Item = Hit<'a>> {
+    let mut start = hit.span.start;
+    text[hit.span.clone()].split(|byte| b"\r\n".contains(byte)).filter_map(move |line| {
+        let span = start..start + line.len();
+        start = span.end + 1;
+        (!line.is_empty()).then_some(Hit { span, ..hit })
+    })
 }
 
 /// Where hits overlap, the known secret gives the name, and among those the longest.
