@@ -85,10 +85,13 @@ impl Spelled {
         if self.spellings.is_empty() {
             return;
         }
+        // They come last, so that a whole secret names its mask and not a longer one that holds it.
+        let mut fragments = Vec::new();
         let mut add = |span: Range<usize>, spelling: &Spelling| {
             let secret = &self.secrets[spelling.secret];
             if !(secret.is_key_line && key_blocks::is_public(text, span.start)) {
-                hits.push(Hit { span, name: &secret.name, is_known: true });
+                let list = if span.len() < spelling.span.len() { &mut fragments } else { &mut *hits };
+                list.push(Hit { span, name: &secret.name, is_known: true });
             }
         };
         self.search(text, std::iter::once(0..text.len()), &mut add);
@@ -103,6 +106,7 @@ impl Spelled {
                 lines.into_iter().filter(|_| !is_chance).for_each(|line| add(line, spelling));
             });
         }
+        hits.append(&mut fragments);
     }
 
     fn search(
