@@ -22,7 +22,7 @@ pub(super) fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
             let name =
                 &before[before.len() - before.bytes().rev().take_while(|&byte| is_name_byte(byte)).count()..];
             rest = after;
-            if is_name(name) && !after.starts_with('=') {
+            if name.len() >= 2 && is_name(name) && !after.starts_with('=') {
                 let value;
                 (value, rest) = value_at(after, separator);
                 return Some((name, value));
