@@ -5,6 +5,9 @@ mod support;
 use std::fs::{self, File};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
+use cc_redact::dispatch::dispatch;
+use cc_redact::event::{Change, Event, Origin};
+use cc_redact::guard::Verdict;
 use cc_redact::policy::{Policy, walk};
 use serde_json::{Value, json};
 use support::{BINARY, Reply, SECRET, Sandbox, drawn, finish};
@@ -190,4 +193,45 @@ fn a_stream_is_masked_in_fixed_memory_even_without_a_line_end() {
         "ulimit -v 32768 2>/dev/null; (head -c 40000000 /dev/zero; echo {SECRET}) | '{BINARY}' mask | tail -c 19"
     );
     assert_eq!(project().sh(&script), "{{REDACTED:TOKEN}}\n");
+}
+
+#[test]
+fn a_kill_in_the_middle_of_a_write_leaves_nothing_half_done() {
+    let sandbox = project();
+    sandbox.write("~/.claude/settings.json", "{\"model\": \"x\"}\n");
+    // Going over the limit on a file's size kills the process.
+    let killed = |arguments: &str, input: &str| {
+        let script = format!("ulimit -f 0; exec \"$0\" {arguments}");
+        assert_eq!(
+            finish(sandbox.command("sh").args(["-c", &script, BINARY]), input.as_bytes()).code,
+            -1,
+            "{arguments}"
+        );
+    };
+    let call = json!({"tool_name": "Read", "tool_input": {"file_path": ".env"}, "tool_use_id": "one"});
+    killed("install", "");
+    killed("env-sync off", "");
+    killed("", r#"{"hook_event_name": "SessionStart"}"#);
+    killed("", &call.to_string());
+    assert_eq!(sandbox.text("~/.claude/settings.json"), "{\"model\": \"x\"}\n");
+    assert!(!sandbox.path("~/.config/cc-redact/config.toml").exists());
+    assert_still_masks(&sandbox);
+    assert_eq!(
+        fs::read_to_string(bounded(&sandbox, "", call).redirect().unwrap()).unwrap(),
+        "TOKEN={{REDACTED}}\n"
+    );
+    sandbox.run_with(&[], r#"{"hook_event_name": "SessionEnd"}"#);
+    assert!(sandbox.files_in(&sandbox.temp).is_empty());
+    assert_eq!(sandbox.run(&["install"]).code, 0);
+}
+
+#[test]
+fn a_panic_denies() {
+    let sandbox = Sandbox::new(&[(".claude/settings.json", "{}")]);
+    let mut places = cc_redact::claude::locate(Some(&sandbox.project)).unwrap();
+    places.client.settings = vec![sandbox.path(".claude/settings.json")];
+    places.client.guard_settings = |_| panic!("a fault");
+    let edit = Event::Edit { path: ".claude/settings.json".into(), change: Change::Write("{}".into()) };
+    let outcome = dispatch(&Policy::load(places), &Origin::default(), &edit);
+    assert!(matches!(outcome.verdict, Verdict::Deny(reason) if reason.contains("a fault in cc-redact")));
 }
