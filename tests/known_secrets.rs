@@ -31,6 +31,8 @@ fn each_kind_of_file_gives_its_secrets_a_name() {
         (".envrc", "export TOKEN=<S>", "TOKEN"),
         (".mcp.json", r#"{"a": {"args": ["--api-key", "<S>"]}}"#, "api-key"),
         ("infra/prod.tfvars", "db_password = \"<S>\"", "db_password"),
+        ("infra/prod.tfvars", "db_password = {\n  prod = \"<S>\"\n}", "db_password"),
+        (".mcp.json", r#"[{"ParameterKey": "DBPassword", "ParameterValue": "<S>"}]"#, "DBPassword"),
         ("~/.aws/credentials", "[default]\naws_secret_access_key = <S>", "aws_secret_access_key"),
         ("~/.netrc", "machine a login b password <S>", ".netrc"),
         ("~/.ssh/deploy", "<S>", "deploy"),
@@ -53,6 +55,13 @@ fn a_password_counts_without_its_files_escapes() {
         with(&[("~/.pgpass", r"db:5432:*:al:Blue2024\:Sky")]).mask("Blue2024:Sky"),
         "{{REDACTED:.pgpass}}"
     );
+}
+
+#[test]
+fn the_names_in_a_list_of_pairs_are_no_secrets() {
+    let pairs =
+        r#"[{"key": "LOG_LEVEL", "value": "a"}, {"ParameterKey": "InstanceType", "ParameterValue": "b"}]"#;
+    assert_eq!(with(&[("secrets.json", pairs)]).mask("LOG_LEVEL InstanceType"), "LOG_LEVEL InstanceType");
 }
 
 #[test]

@@ -73,6 +73,15 @@ fn escaped_spellings_are_masked() {
 }
 
 #[test]
+fn the_escapes_of_shells_and_html_are_masked() {
+    let sandbox = with_env("API_KEY=\"Rex's Ball99!\"\n");
+    assert_masks(
+        &sandbox,
+        &[(r#"Rex\'s\ Ball99\! 'Rex'"'"'s Ball99!' Rex&#x27;s Ball99!"#, "<M> '<M>' <M>")],
+    );
+}
+
+#[test]
 fn a_value_counts_as_written_and_as_a_loader_reads_it() {
     assert_masks(&with_env(r#"API_KEY="Sum\"mer2024!""#), &[(r#"Sum"mer2024! Sum\"mer2024!"#, "<M> <M>")]);
     assert_masks(&with_env("API_KEY=<S> # rotate in May"), &[("<S> # rotate in May", "<M> # rotate in May")]);
@@ -136,6 +145,11 @@ fn a_weak_password_is_masked_only_as_its_keys_value() {
         &sandbox,
         &[
             ("API_KEY=postgres\n", "API_KEY=<M>\n"),
+            (
+                "\u{1b}[01;31m\u{1b}[KAPI\u{1b}[m\u{1b}[K_KEY=postgres",
+                "\u{1b}[01;31m\u{1b}[KAPI\u{1b}[m\u{1b}[K_KEY=<M>",
+            ),
+            ("Settings(api_key='postgres')", "Settings(api_key='<M>')"),
             ("+  API_KEY: 'postgres',", "+  API_KEY: '<M>',"),
             (r#"{\"API_KEY\":\"postgres\"}"#, r#"{\"API_KEY\":\"<M>\"}"#),
             ("mysql://shop:abc123@other", "mysql://shop:{{REDACTED:URL}}@other"),
@@ -154,6 +168,9 @@ fn another_random_literal_after_a_known_key_is_masked() {
         &sandbox,
         &[
             ("-API_KEY=<O>\n+API_KEY=<S>", "-API_KEY=<M>\n+API_KEY=<M>"),
+            ("[-API_KEY=<O>-]{+API_KEY=<S>+}", "[-API_KEY=<M>-]{+API_KEY=<M>+}"),
+            ("API_KEY=[-<O>-]{+<S>+}", "API_KEY=[-<M>-]{+<M>+}"),
+            ("\u{1b}[31m-API_KEY=\u{1b}[1m<O>\u{1b}[m", "\u{1b}[31m-API_KEY=\u{1b}[1m<M>\u{1b}[m"),
             ("-API_KEY=Winter2023!\n", "-API_KEY=<M>\n"),
             ("env['API_KEY'] = \"<O>\";", "env['API_KEY'] = \"<M>\";"),
             (

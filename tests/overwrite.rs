@@ -45,6 +45,15 @@ fn a_known_keys_mask_may_be_added_to_prose_alone() {
 }
 
 #[test]
+fn a_mask_isnt_saved_where_the_result_cant_be_worked_out() {
+    let sandbox = project();
+    assert_eq!(edit(&sandbox, "app.js", "const key = “", MASK), "deny");
+    std::fs::File::options().write(true).open(sandbox.path("notes.md")).unwrap().set_len(20 << 20).unwrap();
+    assert_eq!(write(&sandbox, "notes.md", MASK), "deny");
+    assert_eq!(write(&sandbox, "notes.md", "empty"), "pass");
+}
+
+#[test]
 fn edits_beside_a_secret_and_its_removal_from_source_pass() {
     let sandbox = project();
     assert_eq!(

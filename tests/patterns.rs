@@ -25,9 +25,9 @@ fn built_in_patterns_hold_everywhere() {
         &Sandbox::new(&[]),
         ".env .ENV.Local a/b/.env_prod prod.env .dev.vars secrets.yml credentials.toml secrets.json.bak tls.key a.p12 \
          www.example.com.key .netrc ~/.pgpass ~/.git-credentials ~/.aws/credentials ~/.kube/config ~/.npmrc ~/.pypirc \
-         ~/.docker/config.json ~/.config/gh/hosts.yml ~/.ssh/deploy ~/.claude/.credentials.json /srv/app/.env .env/prod",
+         ~/.docker/config.json ~/.config/gh/hosts.yml ~/.ssh/deploy ~/.ssh/dist_key id_rsa_work ~/.claude/.credentials.json /srv/app/.env .env/prod",
         ".env.example .example.env .env_sample .env.dist secrets.schema.json config.env.ts .env.d.ts .envrc .npmrc \
-         environment.yml package.json ~/.ssh/config ~/.ssh/id_rsa.pub ~/.ssh/known_hosts ~/.aws/config keys.py",
+         environment.yml package.json ~/.ssh/config ~/.ssh/id_rsa.pub id_rsa_work.pub ~/.ssh/known_hosts ~/.aws/config keys.py",
     );
 }
 

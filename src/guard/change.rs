@@ -35,7 +35,7 @@ impl Revision {
         })
     }
 
-    /// For a file too large to read, only what the edit itself says.
+    /// Without the file, only what the edit itself says.
     pub fn of_unread(change: &Change) -> Self {
         match change {
             Change::Write(after) | Change::Cell { source: after, .. } => {

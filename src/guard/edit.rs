@@ -14,13 +14,23 @@ pub fn judge(scope: &Scope, path: &Path, change: &Change) -> Verdict {
     if let Some(protection) = policy.protection(path) {
         return refuse(policy, path, &protection);
     }
-    let revision = match Revision::of(path, change) {
-        Err(error) if error.kind() == ErrorKind::FileTooLarge => Some(Revision::of_unread(change)),
-        other => other.ok().flatten(),
-    };
-    let on_secrets = match &revision {
-        Some(revision) => overwrite::judge(scope, path, revision),
-        None => overwrite::explain_miss(scope, path, change),
+    let (revision, on_secrets) = match Revision::of(path, change) {
+        Ok(Some(revision)) => {
+            let verdict = overwrite::judge(scope, path, &revision);
+            (Some(revision), verdict)
+        }
+        Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+            (None, overwrite::judge_unread(scope, path, change, &error))
+        }
+        // The client also matches loosely, such as straight quotes with curly ones, so the edit may still apply.
+        _ => (
+            None,
+            overwrite::explain_miss(scope, path, change).stricter(overwrite::judge(
+                scope,
+                path,
+                &Revision::of_unread(change),
+            )),
+        ),
     };
     if loosens_guard(policy, path, revision.as_ref()) {
         return Verdict::Ask(format!(

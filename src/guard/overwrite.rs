@@ -1,6 +1,7 @@
 //! Keeps the agent from saving what it saw, a mask, over the secret that it stood for.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::Path;
 
 use super::change::Revision;
@@ -23,6 +24,18 @@ pub(super) fn judge(scope: &Scope, path: &Path, revision: &Revision) -> Verdict 
     match refusal(scope, path, revision) {
         Some(reason) => Verdict::Deny(reason),
         None => removal_from_watched(scope, path, revision).map_or(Verdict::Pass, Verdict::Ask),
+    }
+}
+
+/// For a file too large to search, whose secrets any mask in a new text may stand for.
+pub(super) fn judge_unread(scope: &Scope, path: &Path, change: &Change, cause: &io::Error) -> Verdict {
+    match change {
+        Change::Write(text) if marks::find(text).next().is_some() => Verdict::Deny(format!(
+            "cc-redact: use Edit beside the mask, or write the text without it. {} is {cause}, so there is no telling \
+             whether this would save a mask over a secret.",
+            scope.policy.places.display(path)
+        )),
+        _ => judge(scope, path, &Revision::of_unread(change)),
     }
 }
 

@@ -34,12 +34,10 @@ const NAMES: &[&str] = &[
     "*.jks",
     "*.keystore",
     "*.kdbx",
-    "id_rsa",
-    "id_dsa",
-    "id_ecdsa",
-    "id_ed25519",
-    "id_ecdsa_sk",
-    "id_ed25519_sk",
+    "id_rsa*",
+    "id_dsa*",
+    "id_ecdsa*",
+    "id_ed25519*",
     ".netrc",
     "_netrc",
     ".pgpass",
@@ -183,7 +181,9 @@ pub(super) fn format_by_place(path: &str) -> Option<Option<Format>> {
 
 /// Why a file that matches a built-in pattern is left alone.
 pub(super) fn exemption(path: &Path, name: &str) -> Option<&'static str> {
-    if is_template(name) {
+    if name.ends_with(".pub") && name.starts_with("id_") {
+        Some("a public key")
+    } else if is_template(name) && !path.parent().is_some_and(|folder| folder.ends_with(".ssh")) {
         Some(TEMPLATE)
     } else if is_source(name) {
         Some("source code")

@@ -32,22 +32,27 @@ pub fn parts_of<'a>(
 /// The name that says what the value is, which isn't always its own key.
 pub(super) fn telling_key<'a>(entry: &'a Entry, previous: Option<&'a Entry>) -> &'a str {
     let own = entry.key.name();
-    if entry.key.depth() < 2 || key_says_secret(own) {
+    if entry.key.depth() < 2 {
         return own;
     }
+    if key_says_secret(own) {
+        // In `{key: LOG_LEVEL, value: …}` it is a map's key.
+        let is_name = |value: &str| value.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+        return if own.eq_ignore_ascii_case("key") && is_name(entry.value.expose()) { "" } else { own };
+    }
+    let ends_in = |name: &str, end: &str| name.to_ascii_lowercase().ends_with(end);
     // `["--api-key", "…"]`, and `{name: API_KEY, value: …}`.
     let announced = previous.filter(|previous| {
         let is_option = previous.key.name() == own && previous.value.expose().starts_with("--");
-        let is_pair = own.eq_ignore_ascii_case("value")
-            && ["name", "key"].iter().any(|name| previous.key.name().eq_ignore_ascii_case(name));
+        let is_pair =
+            ends_in(own, "value") && ["name", "key"].iter().any(|end| ends_in(previous.key.name(), end));
         (is_option || is_pair)
             && !previous.value.expose().contains('=')
             && key_says_secret(previous.value.expose())
     });
     // `passwords: {alice: …}`, but not `credentials: {host: …}` or `auth: {client_id: …}`.
     let of_group = || {
-        let is_group =
-            |parent: &&str| parent.ends_with(['s', 'S']) && key_says_secret(&format!("{parent}_{own}"));
+        let is_group = |parent: &&str| key_says_secret(&format!("{parent}_{own}"));
         parent_name(&entry.key).filter(is_group).filter(|_| is_secret_word(entry.value.expose()))
     };
     announced.map(|previous| previous.value.expose().trim_start_matches('-')).or_else(of_group).unwrap_or(own)

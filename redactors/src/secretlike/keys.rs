@@ -25,7 +25,17 @@ enum Word {
 /// Longer names are judged by their end, which is where the telling words stand.
 const LONGEST: usize = 128;
 
-/// The same with the value in view: the number in `MAX_TOKENS=4096` or `SEED=42` is a setting.
+/// Whether the value is a notation such as `yyyyMMddHHmmss`, which only looks random.
+pub(super) fn key_names_notation(key: &str) -> bool {
+    let ends_in = |word: &str| {
+        key.len()
+            .checked_sub(word.len())
+            .is_some_and(|start| key.as_bytes()[start..].eq_ignore_ascii_case(word.as_bytes()))
+    };
+    ["format", "regex", "pattern", "alias"].into_iter().any(ends_in)
+}
+
+/// Like [`key_says_secret`], with the value in view: the number in `MAX_TOKENS=4096` or `SEED=42` is a setting.
 pub(super) fn key_says_secret_of(key: &str, value: &str) -> bool {
     let is_measure = |word: Range<usize>| {
         ["max", "min", "num", "tokens", "keys", "seed"]
@@ -107,9 +117,9 @@ fn classify(word: &str) -> Word {
         | "rotation" | "hasher" | "hashers" | "validators" | "broker" | "class" | "template" | "claim"
         | "hint" | "prompt" | "symbol" | "address" | "fingerprint" | "descriptor" | "fd" => Word::Fact,
         "public" | "publishable" => Word::Public,
-        "pub" | "sort" | "partition" | "cache" | "foreign" | "routing" | "config" | "object" | "project"
-        | "idempotency" | "hot" | "gpg" => Word::Harmless,
-        joined if joined.len() >= 6 && JOINED_ENDINGS.iter().any(|ending| joined.ends_with(ending)) => {
+        "pub" | "parameter" | "tag" | "sort" | "partition" | "cache" | "foreign" | "routing" | "config"
+        | "object" | "project" | "idempotency" | "hot" | "gpg" => Word::Harmless,
+        joined if joined.len() >= 4 && JOINED_ENDINGS.iter().any(|ending| joined.ends_with(ending)) => {
             Word::Secret
         }
         _ => Word::Other,
@@ -117,7 +127,7 @@ fn classify(word: &str) -> Word {
 }
 
 /// For names without a joint, such as `PGPASSWORD`, `_authtoken` and `APIKey`.
-const JOINED_ENDINGS: [&str; 15] = [
+const JOINED_ENDINGS: [&str; 21] = [
     "password",
     "passwd",
     "secret",
@@ -133,4 +143,10 @@ const JOINED_ENDINGS: [&str; 15] = [
     "dbpass",
     "sshpass",
     "storepass",
+    "keypass",
+    "requirepass",
+    "adminpass",
+    "rootpass",
+    "pw",
+    "dbpwd",
 ];

@@ -76,8 +76,18 @@ pub(super) fn is_path(value: &str) -> bool {
         && (STARTS.iter().any(|start| value.starts_with(start))
             || ENDS.iter().any(|end| value.ends_with(end))
             || ["id_rsa", "id_ecdsa", "id_ed25519"].contains(&value)
+            || (value.contains('/')
+                && !value.contains(['@', ':'])
+                && !value.contains(char::is_uppercase)
+                && has_extension(value))
             || value.get(1..3) == Some(":\\")
             || (value.starts_with('/') && has_folder(value) && !is_drawn()))
+}
+
+fn has_extension(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, end)| {
+        (2..=4).contains(&end.len()) && end.bytes().all(|byte| byte.is_ascii_lowercase())
+    })
 }
 
 fn has_folder(path: &str) -> bool {

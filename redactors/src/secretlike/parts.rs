@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::keys::{key_says_secret, key_says_secret_of};
+use super::keys::{key_names_notation, key_says_secret, key_says_secret_of};
 use super::ordinary::{is_address, is_path, is_reference, is_stock};
-use super::pairs::{is_connection_string, pairs};
+use super::pairs::{is_connection_string, labelled_secrets, pairs};
 use super::providers::provider_token;
 use super::random::{looks_random, may_be_random};
 use super::strength::{SHORTEST_DISTINCT, Strength, fixed_prefix, strength_of};
@@ -39,9 +39,11 @@ const DEEPEST: usize = 4;
 
 /// The secrets in the value of a key, in order. A part may lie inside the one before it.
 pub fn secret_parts(key: &str, value: &str, evidence: Evidence) -> Vec<Part> {
+    let evidence = if key_names_notation(key) { Evidence::Shape } else { evidence };
     let mut finder = Finder { text: value, evidence, depth: 0, parts: Vec::new() };
     finder.value(value, None, key_says_secret_of(key, value));
     finder.parts.sort_by_key(|part| part.span.start);
+    finder.parts.dedup_by(|next, kept| next.span == kept.span);
     finder.parts
 }
 
@@ -103,12 +105,14 @@ impl<'a> Finder<'a> {
             self.value(credential, label, true);
         } else if says_secret && !is_connection_string(piece) && !holds_url(piece) {
             self.secret_text(piece, label);
-            for (name, value) in pairs(piece).filter(|(name, _)| key_says_secret(name)) {
+            for (name, value) in
+                pairs(piece).filter(|(name, _)| key_says_secret(name)).chain(labelled_secrets(piece))
+            {
                 self.word(value, Some(name), true);
             }
         } else if let Some((user, password)) = login_without_scheme(piece) {
             self.word(password, Some(user), true);
-        } else if piece.contains(['!', '#', '%', '^', '&', '*', '~', '|'])
+        } else if piece.contains(['!', '#', '%', '^', '&', '*', '~', '|', '(', ')', '[', ']', '<', '>', '?'])
             && !holds_url(piece)
             && !pairs(piece).any(|(name, _)| key_says_secret(name))
             && !is_connection_string(piece)
@@ -186,7 +190,7 @@ impl<'a> Finder<'a> {
 
     /// `Password=…;`, `password=… host=…`, `--token …` and `Bearer …`.
     fn pairs(&mut self, piece: &'a str) {
-        for (name, value) in pairs(piece) {
+        for (name, value) in pairs(piece).chain(labelled_secrets(piece)) {
             self.value(value, Some(name), key_says_secret_of(name, value));
         }
         for (first, next) in piece.split_whitespace().zip(piece.split_whitespace().skip(1)) {

@@ -42,7 +42,10 @@ pub(super) fn login_without_scheme(piece: &str) -> Option<(&str, &str)> {
         Some(with_driver) => with_driver.split_once(':')?.1.split_once('/')?,
         None => login.split_once(':')?,
     };
-    let is_plain = is_name(user) && !user.eq_ignore_ascii_case("mailto") && !piece.contains([' ', '\n']);
+    let is_plain = is_name(user)
+        && !user.eq_ignore_ascii_case("mailto")
+        && !piece.contains([' ', '\n'])
+        && !piece[login.len()..].contains(['!', '#', '^', '*', '~', '|', '<', '>']);
     (is_plain && !piece.contains("://") && !piece.contains("@sha256:")).then_some((user, password))
 }
 

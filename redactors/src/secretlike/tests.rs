@@ -51,7 +51,7 @@ fn names_that_people_choose_dont() {
 
 #[test]
 fn a_key_says_secret_unless_it_names_a_fact_about_one() {
-    let secret = "DB_PASSWORD PGPASSWORD apiKey API_KEY_GITHUB SECRET_KEY_BASE //host/:_authToken TOKEN_2 APP_KEY_OLD \
+    let secret = "DB_PASSWORD LDAP_BINDPW REDIS_REQUIREPASS PGPASSWORD apiKey API_KEY_GITHUB SECRET_KEY_BASE //host/:_authToken TOKEN_2 APP_KEY_OLD \
         aws_secret_access_key Authorization DB_PASS client-key-data 2FA_SEED PASSWORD_RESET_SECRET URL_SIGNING_KEY";
     let other = "TOKEN_TTL KEY_PATH PASSWORD_MIN_LENGTH AUTH_PROVIDER KEY_VAULT SORT_KEY PUBLIC_KEY NEXT_PUBLIC_STORAGE_KEY PASSWORD_HASHERS PORT KEYBOARD \
         SSH_AUTH_SOCK MONKEY AUTHOR TOKENIZER BYPASS GIT_CONFIG_KEY_0 apiKeyHelper SECRET_NAME";
@@ -69,6 +69,9 @@ fn whole_values_are_graded() {
             ("PASSWORD", "correct horse battery", &[("correct horse battery", Distinct)]),
             ("PASSWORD", "postgres", &[("postgres", Weak)]),
             ("SECRET_KEY", "secret_key", &[("secret_key", Weak)]),
+            ("DATE_FORMAT", "yyyyMMddHHmmss", &[]),
+            ("S3_KEY", "data/2024/file.csv", &[]),
+            ("SIGNER", "g%3jp735_i9csl3q&35rt2!pw=x7k", &[("g%3jp735_i9csl3q&35rt2!pw=x7k", Random)]),
             ("MAX_TOKENS", "4096", &[]),
             ("RANDOM_SEED", "1234", &[]),
             ("PIN", "4096", &[("4096", Weak)]),
@@ -143,6 +146,8 @@ fn only_the_secret_part_of_a_longer_value_counts() {
         ("URL", "postgres://postgres.xkqjzvbnwpmtrhdlcgfa:Summer2024!@db/shop", &[("Summer2024!", Distinct)]),
         ("", r#"alias db="PGPASSWORD={R} psql""#, &[("R", Random)]),
         ("", r#"alias api='curl -H "Authorization: Bearer {R}"'"#, &[("R", Random)]),
+        ("app.yaml", "host: db\npassword: Summer2024!\n", &[("Summer2024!", Distinct)]),
+        ("app.ini", "[db]\npassword = Summer2024!\nport = 1", &[("Summer2024!", Distinct)]),
         ("Authorization", "Bearer {R}", &[("R", Random)]),
     ];
     assert_parts(Evidence::Randomness, cases);

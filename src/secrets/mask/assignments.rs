@@ -15,6 +15,7 @@ const LONGEST_LITERAL: usize = 4096;
 /// Room for the padding that lines up a table of keys.
 const WIDEST_GAP: usize = 48;
 
+#[derive(Clone)]
 struct WeakSecret {
     label: String,
     is_login: bool,
@@ -47,6 +48,12 @@ impl Assignments {
             }
         });
         let mut weak: Vec<_> = weak.collect();
+        // Settings classes print `DB_PASSWORD` as `db_password`.
+        let lower = weak
+            .iter()
+            .filter(|weak| weak.label.contains('_'))
+            .map(|weak| WeakSecret { label: weak.label.to_lowercase(), ..weak.clone() });
+        weak.extend(lower.collect::<Vec<_>>());
         weak.sort_by(|left, right| left.label.cmp(&right.label));
         let mut leads = [false; 256];
         // A URL's user can be empty, and then the `/` before it leads.
@@ -120,13 +127,8 @@ fn label_before(text: &[u8], separator: usize) -> Range<usize> {
     // In `map[KEY] =` the name is a variable's.
     let end = if text[end..].starts_with(b"]") { end + 1 } else { end };
     let start = back(end, LONGEST_LABEL, &is_name_byte);
-    // The dashes of an option or a diff, and the end of a colour code.
-    let colour = if text[..start].ends_with(b"\x1b[") {
-        text[start..end].iter().position(u8::is_ascii_alphabetic).map_or(0, |last| last + 1)
-    } else {
-        0
-    };
-    start + colour + text[start + colour..end].iter().take_while(|&&byte| byte == b'-').count()..end
+    // The dashes of an option or a diff.
+    start + text[start..end].iter().take_while(|&&byte| byte == b'-').count()..end
 }
 
 /// Where the value starts, and the quote that it stands in.
@@ -150,11 +152,18 @@ fn find_literal<'a>(
     hits: &mut Vec<Hit<'a>>,
 ) -> usize {
     let (start, quote) = value_after(text, separator);
+    // `git diff --word-diff` writes `[-old-]{+new+}`.
+    let start =
+        start + if text[start..].starts_with(b"[-") || text[start..].starts_with(b"{+") { 2 } else { 0 };
     let goes_on = |byte: &&u8| match quote {
         Some(quote) => **byte != quote && **byte >= b' ',
         None => **byte > b' ' && !b"\"'`\\".contains(byte),
     };
     let end = start + text[start..].iter().take(LONGEST_LITERAL).take_while(goes_on).count();
+    let end = text[start..end]
+        .windows(2)
+        .position(|pair| pair == b"-]" || pair == b"+}")
+        .map_or(end, |at| start + at);
     let Ok(literal) = std::str::from_utf8(&text[start..end]) else { return end };
     let literal =
         if quote.is_some() { literal } else { literal.trim_end_matches([',', ';', ')', '}', ']', '.']) };

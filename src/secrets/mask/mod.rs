@@ -49,6 +49,11 @@ impl Masker {
         let mut hits = Vec::new();
         self.spelled.find(text, &mut hits);
         key_blocks::find(text, &mut hits);
+        if let Some(plain) = projections::without_colour(text) {
+            for hit in self.with_words(&plain.text, Vec::new()) {
+                hits.extend(plain.sources(text, hit.span).into_iter().map(|span| Hit { span, ..hit }));
+            }
+        }
         hits = self.with_words(text, hits);
         // A mask in the middle of a word makes two words of it, and either may be a key or a token.
         let splits_word = |Hit { span, .. }: &Hit| {

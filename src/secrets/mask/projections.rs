@@ -70,6 +70,19 @@ pub(super) fn of(text: &[u8]) -> impl Iterator<Item = Projection> {
     [unwrapped, cells, columns].into_iter().filter(|projection| projection.pieces.len() > 1)
 }
 
+/// The text without its colour codes, if it has any.
+pub(super) fn without_colour(text: &[u8]) -> Option<Projection> {
+    let (mut plain, mut start) = (Projection::default(), 0);
+    for gap in memchr::memchr_iter(0x1b, text).filter_map(|at| gap_at(text, at)) {
+        plain.keep(text, start..gap.start.max(start));
+        start = start.max(gap.end);
+    }
+    (start > 0).then(|| {
+        plain.keep(text, start..text.len());
+        plain
+    })
+}
+
 fn gap_at(text: &[u8], at: usize) -> Option<Range<usize>> {
     let end = match text[at..] {
         [b'\n', ..] => at + 1,
