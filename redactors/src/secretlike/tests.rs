@@ -123,6 +123,9 @@ fn only_the_secret_part_of_a_longer_value_counts() {
         ("URL", "postgres://shop:postgres@db/shop", &[("postgres", Weak)]),
         ("URL", "https://hooks.example.com/services/T01/{R}", &[("R", Random)]),
         ("URL", "https://example.com/?page=2&code={R}", &[("R", Random)]),
+        ("DSN", "https://{R}@errors:8080/4", &[("R", Random)]),
+        ("URL", "ssh://git@forge:22/shop", &[]),
+        ("URL", "smtp://me@example.com:Summer2024!@mail:587", &[("Summer2024!", Distinct)]),
         ("DSN", "https://{R}@errors.example.com/4", &[("R", Random)]),
         ("DSN", "shop:Summer2024!@tcp(db:3306)/shop", &[("Summer2024!", Distinct)]),
         ("DSN", "Server=db;User Id=sa;Password=Summer 2024!;", &[("Summer 2024!", Distinct)]),
@@ -225,6 +228,11 @@ fn prose_loses_only_its_secret_words() {
 #[test]
 fn any_text_gives_parts_inside_it() {
     let pieces = [
+        "ab://",
+        "22",
+        "'",
+        ",",
+        "Bearer ",
         "://",
         "@",
         ":",
@@ -244,7 +252,7 @@ fn any_text_gives_parts_inside_it() {
         RANDOM,
     ];
     let mut rng = fastrand::Rng::with_seed(11);
-    for _ in 0..20_000 {
+    for _ in 0..100_000 {
         let text: String = (0..rng.usize(..12)).map(|_| rng.choice(pieces).unwrap()).collect();
         let key = rng.choice(["TOKEN", "URL"]).unwrap();
         for part in [secret_parts(key, &text, Evidence::Randomness), opaque_parts(&text)].concat() {

@@ -45,9 +45,13 @@ fn end_of_login(text: &str) -> Option<usize> {
     const MOST_TRIED: usize = 8;
     let authority = &text[..text.find(['/', '?', '#', ';']).unwrap_or(text.len())];
     let Some((name, after_colon)) = authority.split_once(':') else { return authority.rfind('@') };
+    let is_port = !after_colon.is_empty() && after_colon.bytes().all(|byte| byte.is_ascii_digit());
+    // In `user@host:22` the colon is the port's.
+    if name.contains('@') && (is_port || !text[name.len()..].contains('@')) {
+        return name.rfind('@');
+    }
     let mut signs = text.match_indices('@').map(|(at, _)| at).filter(|&at| at > name.len()).take(MOST_TRIED);
     let end = signs.find(|&at| is_address(&text[at + 1..])).or_else(|| text.rfind('@'))?;
-    let is_port = !after_colon.is_empty() && after_colon.bytes().all(|byte| byte.is_ascii_digit());
     let has_settings = text[authority.len()..]
         .strip_prefix([';', '?'])
         .is_some_and(|rest| starts_pair(rest) && rest.starts_with(char::is_alphabetic));
