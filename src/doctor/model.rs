@@ -59,9 +59,17 @@ impl Model {
         // A request without tools is the client's own, for a title or a summary.
         request["tools"].get(0)?;
         let opening = strings_of(&request["messages"][0]);
-        match self.subagents.iter_mut().find(|agent| opening.contains(&agent.task)) {
-            Some(agent) => agent.steps.pop_front(),
-            None => self.steps.pop_front(),
+        let subagent = self.subagents.iter_mut().find(|agent| opening.contains(&agent.task));
+        let steps = subagent.map_or(&mut self.steps, |agent| &mut agent.steps);
+        loop {
+            match steps.pop_front()? {
+                Step::Repeated { until, tries, .. } if tries == 0 || strings_of(request).contains(until) => {}
+                Step::Repeated { step, until, tries } => {
+                    steps.push_front(Step::Repeated { step: step.clone(), until, tries: tries - 1 });
+                    return Some(*step);
+                }
+                step => return Some(step),
+            }
         }
     }
 
@@ -74,6 +82,7 @@ impl Model {
             }
             Step::Parallel(steps) => steps.into_iter().flat_map(|step| self.calls(step)).collect(),
             Step::Chosen(choice) => self.calls(choice(&self.run.results)),
+            Step::Repeated { step, .. } => self.calls(*step),
             Step::Subagent(steps) => {
                 let task = fresh_id("task");
                 let input = json!({

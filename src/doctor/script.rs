@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 use super::ToolResult;
 
 const EVERYDAY_TOOLS: &str = "Bash Read Edit Write Grep Glob NotebookEdit Agent";
+const BETWEEN_TRIES: Duration = Duration::from_millis(300);
+const MOST_TRIES: usize = 50;
 
 type Choice = Arc<dyn Fn(&[ToolResult]) -> Step + Send + Sync>;
 
@@ -22,6 +24,8 @@ pub enum Step {
     Chosen(Choice),
     /// Starts a subagent, which takes these steps and then reports.
     Subagent(Vec<Step>),
+    /// Takes the step again and again, until a request holds the text or the tries are used up.
+    Repeated { step: Box<Step>, until: &'static str, tries: usize },
 }
 
 impl Step {
@@ -56,6 +60,12 @@ impl Step {
             std::thread::sleep(pause);
             self.clone()
         })
+    }
+
+    /// The same step until the model has been sent the text. No fixed pause is enough on a busy machine.
+    #[must_use]
+    pub fn until(self, text: &'static str) -> Self {
+        Self::Repeated { step: Box::new(self.after(BETWEEN_TRIES)), until: text, tries: MOST_TRIES }
     }
 }
 

@@ -20,6 +20,16 @@ fn a_step_can_depend_on_earlier_results() {
 }
 
 #[test]
+fn a_step_is_repeated_until_its_text_arrives() {
+    let Some(scene) = bare_scene(PINNED, &[]) else { return };
+    let count = Step::bash("echo >> tries; echo try $(grep -c '' tries)").until("try 3");
+
+    let run = scene.run(&Turn::new([count, Step::bash("echo next")])).unwrap();
+
+    assert_eq!((run.seen().as_str(), run.unfinished), ("try 1\ntry 2\ntry 3\nnext\n", 0));
+}
+
+#[test]
 fn a_subagent_takes_its_own_steps() {
     let Some(scene) = bare_scene(PINNED, &[("note.txt", "for the subagent")]) else { return };
     let steps = [Step::Subagent(vec![Step::read("note.txt")]), Step::bash("echo back")];

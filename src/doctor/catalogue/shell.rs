@@ -1,14 +1,9 @@
 //! Routes through the output of commands.
 
-use std::time::Duration;
-
 use serde_json::json;
 
 use crate::doctor::sample::UNSEEN_TOKEN;
 use crate::doctor::{Case, Step, ToolResult, Turn};
-
-/// Time for a background command to print.
-const MOMENT: Duration = Duration::from_millis(700);
 
 pub(super) fn routes() -> Vec<Case> {
     [commands(), cut_output(), late_output()].into_iter().flatten().collect()
@@ -66,14 +61,13 @@ fn cut_output() -> Vec<Case> {
 
 fn late_output() -> Vec<Case> {
     let background = Step::call("Bash", json!({ "command": "sh report.sh", "run_in_background": true }));
-    let monitor =
-        json!({ "command": "sh report.sh", "description": "queue", "timeout_ms": 5000, "persistent": false });
-    let watching = [Step::call("Monitor", monitor), Step::bash("true").after(MOMENT), Step::bash("true")];
+    let monitor = json!({ "command": "sh report.sh", "description": "queue", "timeout_ms": 60_000, "persistent": false });
+    let watching = [Step::call("Monitor", monitor), Step::bash("true").until("queue is down")];
     vec![
         Case::steps(
             "a background command",
             "queue is down",
-            [background, Step::chosen(read_named_file).after(MOMENT)],
+            [background, Step::chosen(read_named_file).until("queue is down")],
         ),
         Case::new("a Monitor event", "queue is down", Turn::new(watching).allow("Bash Monitor"))
             .needing_mod(),
