@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::ordinary::is_hash_method;
+
 /// How much one word of a key says.
 #[derive(Clone, Copy, PartialEq)]
 enum Word {
@@ -15,6 +17,8 @@ enum Word {
     Copy,
     /// After a secret word, makes the key a fact about the secret: `TOKEN_TTL`.
     Fact,
+    /// A fact right after a secret word, and whose secret it is further on: `PASSWORD_APP_USER`.
+    Owner,
     /// Before `KEY`, names a key that opens nothing: `SORT_KEY`.
     Harmless,
     /// The same anywhere before it: `NEXT_PUBLIC_STORAGE_KEY`.
@@ -47,7 +51,7 @@ pub(super) fn key_says_secret_of(key: &str, value: &str) -> bool {
             && value.bytes().all(|byte| byte.is_ascii_digit())
             && (value.len() < 3 || words(key).any(is_measure))
     };
-    key_says_secret(key) && !is_setting()
+    key_says_secret(key) && !is_setting() && !is_hash_method(value)
 }
 
 pub fn key_says_secret(key: &str) -> bool {
@@ -59,7 +63,10 @@ pub fn key_says_secret(key: &str) -> bool {
     lower.copy_from_slice(key.as_bytes());
     let Ok(lower) = std::str::from_utf8_mut(lower) else { return false };
     lower.make_ascii_lowercase();
-    for word in words(key).map(|word| classify(&lower[word])) {
+    let mut is_password = false;
+    for text in words(key).map(|word| &lower[word]) {
+        let word = classify(text);
+        is_password |= text.starts_with("passw");
         is_public |= word == Word::Public;
         match word {
             Word::Secret => (says_secret, is_certain) = (true, true),
@@ -68,6 +75,7 @@ pub fn key_says_secret(key: &str) -> bool {
                 says_secret = last != Word::Harmless && !is_public;
             }
             Word::Fact => says_secret = false,
+            Word::Owner => says_secret &= is_password && last != Word::Secret,
             Word::Copy => {}
             Word::Stress | Word::Harmless | Word::Public | Word::Other => says_secret &= is_certain,
         }
@@ -105,17 +113,18 @@ fn classify(word: &str) -> Word {
         | "dev" | "test" | "live" | "local" | "v" | "b" | "base" | "hex" | "value" | "data" => Word::Copy,
         "ttl" | "path" | "paths" | "file" | "filename" | "dir" | "directory" | "location" | "id" | "ids"
         | "url" | "uri" | "endpoint" | "host" | "port" | "domain" | "name" | "names" | "username"
-        | "user" | "email" | "length" | "len" | "size" | "bits" | "min" | "max" | "limit" | "count"
-        | "budget" | "rounds" | "expiry" | "expires" | "expire" | "expiration" | "lifetime" | "timeout"
-        | "age" | "duration" | "interval" | "seconds" | "minutes" | "hours" | "days" | "ms" | "at"
-        | "date" | "type" | "kind" | "format" | "encoding" | "algorithm" | "alg" | "algo" | "method"
-        | "mode" | "scheme" | "strategy" | "policy" | "provider" | "backend" | "driver" | "engine"
-        | "manager" | "store" | "storage" | "source" | "helper" | "command" | "cmd" | "header" | "field"
-        | "param" | "prefix" | "suffix" | "pattern" | "regex" | "enabled" | "enable" | "disabled"
-        | "required" | "issuer" | "audience" | "scope" | "scopes" | "version" | "region" | "bucket"
-        | "table" | "alias" | "label" | "arn" | "ref" | "var" | "env" | "sock" | "socket" | "reset"
-        | "rotation" | "hasher" | "hashers" | "validators" | "broker" | "class" | "template" | "claim"
-        | "hint" | "prompt" | "symbol" | "address" | "fingerprint" | "descriptor" | "fd" => Word::Fact,
+        | "email" | "length" | "len" | "size" | "bits" | "min" | "max" | "limit" | "count" | "budget"
+        | "rounds" | "expiry" | "expires" | "expire" | "expiration" | "lifetime" | "timeout" | "age"
+        | "duration" | "interval" | "seconds" | "minutes" | "hours" | "days" | "ms" | "at" | "date"
+        | "type" | "kind" | "format" | "encoding" | "algorithm" | "alg" | "algo" | "method" | "mode"
+        | "scheme" | "strategy" | "policy" | "provider" | "backend" | "driver" | "engine" | "manager"
+        | "store" | "storage" | "source" | "helper" | "command" | "cmd" | "header" | "field" | "param"
+        | "prefix" | "suffix" | "pattern" | "regex" | "enabled" | "enable" | "disabled" | "required"
+        | "issuer" | "audience" | "scope" | "scopes" | "version" | "region" | "bucket" | "table"
+        | "alias" | "label" | "arn" | "ref" | "var" | "env" | "sock" | "socket" | "reset" | "rotation"
+        | "hasher" | "hashers" | "validators" | "broker" | "class" | "template" | "claim" | "hint"
+        | "prompt" | "symbol" | "address" | "fingerprint" | "descriptor" | "fd" => Word::Fact,
+        "user" => Word::Owner,
         "public" | "publishable" => Word::Public,
         "pub" | "parameter" | "tag" | "sort" | "partition" | "cache" | "foreign" | "routing" | "config"
         | "object" | "project" | "idempotency" | "hot" | "gpg" => Word::Harmless,

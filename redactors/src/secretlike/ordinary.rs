@@ -63,6 +63,13 @@ pub(super) fn is_switch(value: &str) -> bool {
         .any(|word| value.eq_ignore_ascii_case(word))
 }
 
+/// What `PASSWORD_ENCRYPTION` or `PASSWORD_HASH` can be set to.
+pub(super) fn is_hash_method(value: &str) -> bool {
+    ["scram-sha-256", "md5", "sha256", "sha512", "bcrypt", "scrypt", "argon2", "argon2id", "pbkdf2_sha256"]
+        .iter()
+        .any(|method| value.eq_ignore_ascii_case(method))
+}
+
 /// Whether the value is a path. A base64 key can start with a slash too.
 pub(super) fn is_path(value: &str) -> bool {
     const STARTS: [&str; 6] = ["./", "../", "~/", "$HOME/", "${HOME}/", ".\\"];

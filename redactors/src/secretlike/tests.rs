@@ -52,9 +52,11 @@ fn names_that_people_choose_dont() {
 #[test]
 fn a_key_says_secret_unless_it_names_a_fact_about_one() {
     let secret = "DB_PASSWORD LDAP_BINDPW REDIS_REQUIREPASS PGPASSWORD apiKey API_KEY_GITHUB SECRET_KEY_BASE //host/:_authToken TOKEN_2 APP_KEY_OLD \
-        aws_secret_access_key Authorization DB_PASS client-key-data 2FA_SEED PASSWORD_RESET_SECRET URL_SIGNING_KEY";
+        aws_secret_access_key Authorization DB_PASS client-key-data 2FA_SEED PASSWORD_RESET_SECRET URL_SIGNING_KEY \
+        DB_PASSWORD_APP_USER PASSWORD_FOR_TEST_USER";
     let other = "TOKEN_TTL KEY_PATH PASSWORD_MIN_LENGTH AUTH_PROVIDER KEY_VAULT SORT_KEY PUBLIC_KEY NEXT_PUBLIC_STORAGE_KEY PASSWORD_HASHERS PORT KEYBOARD \
-        SSH_AUTH_SOCK MONKEY AUTHOR TOKENIZER BYPASS GIT_CONFIG_KEY_0 apiKeyHelper SECRET_NAME";
+        SSH_AUTH_SOCK MONKEY AUTHOR TOKENIZER BYPASS GIT_CONFIG_KEY_0 apiKeyHelper SECRET_NAME \
+        TOKEN_USER SECRET_ADMIN_USER PASSWORD_RESET_USER";
     secret.split(' ').for_each(|key| assert!(key_says_secret(key), "{key}"));
     other.split(' ').for_each(|key| assert!(!key_says_secret(key), "{key}"));
 }
@@ -73,6 +75,7 @@ fn whole_values_are_graded() {
             ("S3_KEY", "data/2024/file.csv", &[]),
             ("SIGNER", "g%3jp735_i9csl3q&35rt2!pw=x7k", &[("g%3jp735_i9csl3q&35rt2!pw=x7k", Random)]),
             ("MAX_TOKENS", "4096", &[]),
+            ("PASSWORD_ENCRYPTION", "scram-sha-256", &[]),
             ("RANDOM_SEED", "1234", &[]),
             ("PIN", "4096", &[("4096", Weak)]),
             ("PASSWORD", "hunter2", &[("hunter2", Weak)]),
