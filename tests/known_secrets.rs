@@ -50,6 +50,13 @@ fn each_kind_of_file_gives_its_secrets_a_name() {
 }
 
 #[test]
+fn a_value_counts_under_the_key_that_takes_it_by_an_alias() {
+    let yaml = "shared: &a Summer2024!\nregion: &b eu-west-1\ndb:\n  note: *a\n  password: *a\n  label: *a\n  zone: *b\n";
+    let masked = with(&[("secrets.yaml", yaml)]).mask("Summer2024! in eu-west-1");
+    assert_eq!(masked, "{{REDACTED:password}} in eu-west-1");
+}
+
+#[test]
 fn a_password_counts_without_its_files_escapes() {
     assert_eq!(
         with(&[("~/.pgpass", r"db:5432:*:al:Blue2024\:Sky")]).mask("Blue2024:Sky"),

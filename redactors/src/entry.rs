@@ -50,6 +50,7 @@ pub struct Entry {
 struct Extras {
     readings: Vec<Secret>,
     body: Option<Range<usize>>,
+    secret_alias: Option<KeyPath>,
 }
 
 impl Entry {
@@ -87,6 +88,15 @@ impl Entry {
         if !reading.is_empty() && self.readings().all(|known| known != reading) {
             self.extras.get_or_insert_default().readings.push(Secret::new(reading));
         }
+    }
+
+    /// A key that says secret and takes this value by a YAML alias.
+    pub fn secret_alias(&self) -> Option<&KeyPath> {
+        self.extras.as_ref()?.secret_alias.as_ref()
+    }
+
+    pub(crate) fn also_stands_at(&mut self, key: KeyPath) {
+        self.extras.get_or_insert_default().secret_alias = Some(key);
     }
 
     /// Hides only this part of the span, so that a block's header or a heredoc's markers stay.

@@ -32,6 +32,9 @@ pub fn parts_of<'a>(
 /// The name that says what the value is, which isn't always its own key.
 pub(super) fn telling_key<'a>(entry: &'a Entry, previous: Option<&'a Entry>) -> &'a str {
     let own = entry.key.name();
+    if let Some(alias) = entry.secret_alias().filter(|_| !key_says_secret(own)) {
+        return alias.name();
+    }
     if entry.key.depth() < 2 {
         return own;
     }

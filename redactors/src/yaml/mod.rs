@@ -75,8 +75,8 @@ impl Walk<'_, '_> {
             Event::SequenceStart { style, .. } => return self.enter(false, style, range.start, tag),
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } => _ = self.open.pop(),
             Event::Alias { anchor_id, .. } => {
-                self.anchors.mark_used(anchor_id);
                 self.last = (self.next_path(), range.end);
+                self.anchors.mark_used(anchor_id, &self.last.0);
                 hide_secret_name(self.found, Some(range));
             }
             // With no such anchor, this is a password that starts with `*`.

@@ -1,18 +1,27 @@
 //! Anchors, aliases and tags. They stay in a view, unless they are a password that starts with their sign.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::entry::Cover;
 use crate::found::{Found, is_secret_key};
-use crate::secretlike::is_secret_word;
+use crate::secretlike::{is_secret_word, key_says_secret};
 use crate::{Entry, KeyPath, Kind};
 
 #[derive(Default)]
 pub struct Anchors {
-    /// Anchors that are part of their value, unless an alias turns out to use them.
-    doubtful: HashMap<usize, (Range<usize>, Entry)>,
-    used: HashSet<usize>,
+    /// Scalars with an anchor. What they are depends on the aliases that follow.
+    scalars: Vec<Anchored>,
+    /// For each anchor in use, the key of one of its aliases: one that says secret, if any does.
+    used: HashMap<usize, KeyPath>,
+}
+
+struct Anchored {
+    id: usize,
+    anchor: Range<usize>,
+    entry: Entry,
+    /// The anchor is part of the value, unless an alias turns out to use it.
+    is_doubtful: bool,
 }
 
 impl Anchors {
@@ -24,21 +33,22 @@ impl Anchors {
         // libyaml ends an anchor at any other character, and reads the rest as the value.
         let is_odd = name.contains(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
         let is_adjacent = entry.span.start == anchor.end + 1 && entry.cover != Cover::Bare;
-        if is_blank || is_odd && is_adjacent {
-            self.doubtful.insert(id, (anchor, entry));
-        } else {
-            hide_secret_name(found, Some(anchor));
-            found.push(entry);
+        self.scalars.push(Anchored { id, anchor, entry, is_doubtful: is_blank || is_odd && is_adjacent });
+    }
+
+    pub fn mark_used(&mut self, id: usize, key: &KeyPath) {
+        if !self.used.contains_key(&id) || key_says_secret(key.name()) {
+            self.used.insert(id, key.clone());
         }
     }
 
-    pub fn mark_used(&mut self, id: usize) {
-        self.used.insert(id);
-    }
-
     pub fn settle(self, found: &mut Found) {
-        for (id, (anchor, entry)) in self.doubtful {
-            if self.used.contains(&id) {
+        for Anchored { id, anchor, mut entry, is_doubtful } in self.scalars {
+            let alias = self.used.get(&id);
+            if let Some(key) = alias.filter(|key| key_says_secret(key.name())) {
+                entry.also_stands_at(key.clone());
+            }
+            if alias.is_some() || !is_doubtful {
                 hide_secret_name(found, Some(anchor));
                 found.push(entry);
                 continue;
