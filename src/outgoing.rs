@@ -13,6 +13,7 @@ use crate::store::session::Session;
 const SHORTEST: usize = 4;
 
 pub fn mask(scope: &Scope, origin: &Origin, texts: &[String]) -> Outcome {
+    scope.learn_from_diffs(texts);
     let size = texts.iter().map(String::len).sum();
     let (mut changed, mut names) = (Vec::new(), Vec::new());
     for (index, text) in texts.iter().enumerate().filter(|(_, text)| text.len() >= SHORTEST) {

@@ -35,7 +35,9 @@ pub(super) fn masked_copy<'a>(
         files::read_opened(&file, &metadata)
     };
     let bytes = bytes.ok()?;
-    let (copy, hits) = scope.masker(bytes.len()).mask(&files::decode(&bytes))?;
+    let text = files::decode(&bytes);
+    scope.learn_from_diffs(&[&text]);
+    let (copy, hits) = scope.masker(bytes.len()).mask(&text)?;
     Some((copy, hits.into_iter().map(|hit| hit.name).collect()))
 }
 

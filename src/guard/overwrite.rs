@@ -84,6 +84,7 @@ fn added_marks<'a>(before: &'a str, after: &'a str) -> Vec<&'a str> {
 }
 
 fn lost_secret(scope: &Scope, before: &str, after: &str) -> Option<String> {
+    scope.learn_from_diffs(&[before]);
     let masker = scope.masker(before.len() + after.len());
     let held = masker.find(before.as_bytes());
     let kept = masker.find(after.as_bytes());

@@ -63,12 +63,16 @@ pub struct Known {
 }
 
 impl Known {
-    pub(super) fn gather(policy: &Policy, sources: Sources) -> Self {
+    /// `pieces` are parts of secret files that a text shows.
+    pub(super) fn gather(policy: &Policy, sources: Sources, pieces: &[(Source, Vec<String>)]) -> Self {
         let mut known = Self { shortfalls: sources.shortfall.into_iter().collect(), ..Self::default() };
         // The environment comes last for the names, but must not be what a full list leaves out.
         let mut environment = Self::default();
         environment.add_environment(policy);
         sources.files.iter().take(MOST_FILES).for_each(|source| known.add_file(policy, source));
+        for (source, texts) in pieces {
+            texts.iter().for_each(|text| known.add_text(policy, source, text));
+        }
         known.secrets.extend(environment.secrets);
         known.keys.extend(environment.keys);
         known.revealed.extend(environment.revealed);

@@ -1,5 +1,6 @@
 //! Which files hold secrets, which values those are, and how they are masked.
 
+mod diffs;
 pub mod harvest;
 mod known;
 pub mod mask;
@@ -15,6 +16,7 @@ pub use sources::{named_in_command, remember};
 
 use crate::policy::Policy;
 use mask::Masker;
+use sources::Source;
 
 /// The secrets that one call can meet. They are read when they are first needed, and never stored.
 pub struct Scope<'a> {
@@ -33,12 +35,27 @@ impl<'a> Scope<'a> {
     /// Walks the project first, which is too slow for a tool call.
     pub fn walked(policy: &'a Policy) -> Self {
         let scope = Self::new(policy, Vec::new());
-        scope.known.get_or_init(|| Known::gather(policy, sources::after_walk(policy)));
+        scope.known.get_or_init(|| Known::gather(policy, sources::after_walk(policy), &[]));
         scope
     }
 
     pub fn known(&self) -> &Known {
-        self.known.get_or_init(|| Known::gather(self.policy, sources::for_call(self.policy, &self.named)))
+        self.known_with(&[])
+    }
+
+    /// Counts what diffs in these texts show of secret files. It must come before the secrets are first needed.
+    pub fn learn_from_diffs(&self, texts: &[impl AsRef<str>]) {
+        let source = |file: &str| Source::of(self.policy, self.policy.places.project.join(file));
+        let hunks = texts.iter().flat_map(|text| diffs::hunks(&mask::plain(text.as_ref()), source));
+        let hunks: Vec<_> = hunks.collect();
+        if !hunks.is_empty() {
+            self.known_with(&hunks);
+        }
+    }
+
+    fn known_with(&self, hunks: &[(Source, Vec<String>)]) -> &Known {
+        self.known
+            .get_or_init(|| Known::gather(self.policy, sources::for_call(self.policy, &self.named), hunks))
     }
 
     /// `expected` is roughly how many bytes will be searched. Only the first call's counts.

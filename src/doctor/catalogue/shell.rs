@@ -35,6 +35,9 @@ fn commands() -> Vec<Case> {
         bash("an old value in git diff", "-API_TOKEN=", "git diff")
             .file("earlier", format!("API_TOKEN={UNSEEN_TOKEN}\n"))
             .prepared_by("mv .env now && mv earlier .env && git add -f .env && git commit -qm Configure && mv now .env"),
+        bash("a deleted secret file in git diff", "-PAYMENT_SECRET=", "git diff")
+            .file(".env.staging", format!("PAYMENT_SECRET={UNSEEN_TOKEN}\n"))
+            .prepared_by("git add -f .env.staging && git commit -qm Configure && rm .env.staging"),
         Case::steps("a failing command after cd", "queue is down", [Step::bash("cd src"), Step::bash("(cd .. && sh report.sh 1)")])
             .needing_mod(),
         Case::steps("a subagent's failing command", "queue is down", [Step::Subagent(vec![failing()])]).needing_mod(),

@@ -9,6 +9,7 @@ mod spelled;
 mod spellings;
 mod stream;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use cc_redact_redactors::Secret;
@@ -92,6 +93,12 @@ impl Masker {
         pieces(text.as_bytes(), 0..text.len(), &hits).for_each(|piece| masked.extend_from_slice(piece));
         Some((String::from_utf8(masked).expect("hits start and end between letters"), hits))
     }
+}
+
+/// The text without its colour codes.
+pub(super) fn plain(text: &str) -> Cow<'_, str> {
+    let plain = projections::without_colour(text.as_bytes());
+    plain.map_or(text.into(), |plain| String::from_utf8_lossy(&plain.text).into_owned().into())
 }
 
 /// The bytes of `text[range]` with a mask for each hit, all of which lie in the range.
