@@ -27,6 +27,8 @@ fn shop() -> Sandbox {
         ("node_modules/a/test/server.key", "made-up\n"),
         ("dist/app.js", "built\n"),
         ("out/.env", &env),
+        ("out/.env.ci", "PIN=1234"),
+        ("out/prod.tfvars", "db_password = \"Summer2024!\"\n"),
         ("data/shop.db", "rows\n"),
         ("~/.ssh/id_ed25519", "made-up\n"),
         ("~/.ssh/id_ed25519.pub", "made-up\n"),
@@ -85,6 +87,12 @@ fn a_reason_says_what_is_lost_and_the_safer_way_and_then_the_rule() {
     let lines: Vec<&str> = reason.lines().collect();
     assert!(lines[0].contains("src/index.js") && lines[0].contains("git stash"), "{reason}");
     assert_eq!(lines[1..], ["(cc-redact rule git-discard)"]);
+}
+
+#[test]
+fn a_search_is_not_said_to_delete_its_whole_folder() {
+    let reason = shop().bash("find src -name '*.js' -delete").reason();
+    assert!(reason.contains("would delete files in src,"), "{reason}");
 }
 
 #[test]

@@ -76,6 +76,15 @@ pub fn of(case: &Case, arg: &Arg) -> Option<Loss> {
         let worst = (!search.picks_only_litter()).then(|| search.roots.iter().filter_map(within).max())?;
         return match worst? {
             Loss::Everything(root) if search.is_narrowed => Some(Loss::Work(format!("files in {root}"))),
+            Loss::Work(root)
+                if search.is_narrowed
+                    && search
+                        .roots
+                        .iter()
+                        .any(|folder| case.name(&search.finder.call.path(folder)) == root) =>
+            {
+                Some(Loss::Work(format!("files in {root}")))
+            }
             loss => Some(loss),
         };
     }

@@ -1,5 +1,6 @@
 //! The shell rules: which of a command line's calls would destroy work or expose a secret.
 
+mod appends;
 mod case;
 mod content;
 mod copies;
@@ -16,6 +17,7 @@ mod search;
 mod sql;
 mod transfers;
 mod twins;
+mod watched;
 
 use crate::{
     guard::Verdict,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::{
     guard::{
         commands::{
+            appends,
             case::Case,
             content::{self, Content, Origin},
             copies::Copied,
@@ -12,7 +13,7 @@ use crate::{
             loss,
             rule::{Rule, Test},
             search::Search,
-            transfers, twins,
+            transfers, twins, watched,
         },
         overwrite,
     },
@@ -87,6 +88,23 @@ pub const RULES: &[Rule] = &[
             ssh-keygen -lf ~/.ssh/id_ed25519",
     },
     Rule {
+        id: "protected-append",
+        level: Level::Deny,
+        test: Test::Code(appends::joined_to_last_line),
+        says: "{} has no final newline, so this would join its last line and damage that value. Use `{cc} set FILE KEY VALUE`, or start the text with a newline.",
+        stops: "
+            echo A=1 >> out/.env.ci
+            { echo A=1; echo B=2; } >> out/.env.ci
+            cat .env.example >> out/.env.ci
+            echo A=1 | tee -a out/.env.ci",
+        passes: r#"
+            echo A=1 >> .env; echo A=1 >> .env.new
+            printf '\nA=1\n' >> out/.env.ci
+            echo -e "\nA=1" | tee -a out/.env.ci
+            { echo; echo A=1; } >> out/.env.ci
+            echo "" >> out/.env.ci && echo A=1 >> out/.env.ci"#,
+    },
+    Rule {
         id: "protected-edit",
         level: Level::Deny,
         test: Test::Code(edited),
@@ -147,6 +165,23 @@ pub const RULES: &[Rule] = &[
             cp .env src/
             sed 's/=.*/=/' .env > .env.example
             tar czf /tmp/src.tgz src",
+    },
+    Rule {
+        id: "protected-watched",
+        level: Level::Ask,
+        test: Test::Code(watched::lost_secret),
+        says: "This would remove the secret {}, and git has no copy. Use Edit beside it, or `{cc} set FILE KEY VALUE`.",
+        stops: "
+            rm out/*.tfvars
+            echo 'region = 1' > out/prod.tfvars
+            cp README.md out/prod.tfvars",
+        passes: "
+            echo 'region = 1' >> out/prod.tfvars
+            echo a=1 > .npmrc; rm .npmrc
+            cp -n README.md out/prod.tfvars
+            [ -f out/prod.tfvars ] || cp README.md out/prod.tfvars
+            cp out/prod.tfvars out/old.tfvars && cp README.md out/prod.tfvars
+            sed s/1/2/ out/prod.tfvars > new && mv new out/prod.tfvars",
     },
     Rule {
         id: "protected-mask",

@@ -58,7 +58,7 @@ pub const RULES: &[Rule] = &[
         id: "send-git-commit",
         level: Level::Deny,
         test: Test::Code(committed),
-        says: "This would commit {}, and git would keep it for good. Read the value from the environment there, or leave the file out.",
+        says: "This would commit {}, and git would keep it for good. Read the value from the environment there, or leave the file out. If it is no secret, the user can list its key under `reveal` in .redactcc.toml.",
         stops: "
             git add -f debug.txt && git commit -m debug",
         passes: "

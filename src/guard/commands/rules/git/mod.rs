@@ -51,7 +51,7 @@ pub const RULES: &[Rule] = &[
         id: "git-clean",
         level: Level::Ask,
         test: Test::Code(|case| cleaned(case, &read(case)?)),
-        says: "This would delete {}, which git can't bring back. Check with `git clean -n`, or use `git stash -u`.",
+        says: "This would delete {}, which git can't bring back. Check with `git clean -n`, and name only the paths that should go.",
         stops: "
             git clean -df
             git clean -fdX",

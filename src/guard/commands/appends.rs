@@ -1,0 +1,36 @@
+//! Whether appended text would run on from a protected file's last value. The agent can't see the missing newline.
+
+use std::path::PathBuf;
+
+use super::{
+    case::Case,
+    content::{self, Origin},
+    effects::Action,
+};
+use crate::{shell::Output, store::files};
+
+pub fn joined_to_last_line(case: &Case) -> Option<String> {
+    let is_left_open = |path: &PathBuf| {
+        let Origin::Disk(source) = content::after(case.line, case.id, path).origin else { return false };
+        let is_open = |text: String| !text.is_empty() && !text.ends_with(['\n', '\r']);
+        files::read_text(&source).is_ok_and(is_open)
+            && !case.earlier().any(|earlier| appended_to(&earlier).contains(path))
+    };
+    let path = appended_to(case).into_iter().filter(|path| case.is_protected(path)).find(is_left_open)?;
+    let starts_a_line = |text: String| text.is_empty() || text.starts_with(['\n', '\r']);
+    (!case.call.printed().is_some_and(starts_a_line)).then(|| case.name(&path))
+}
+
+/// The files that get the call's output at their end.
+fn appended_to(case: &Case) -> Vec<PathBuf> {
+    let call = case.call;
+    match &call.output {
+        _ if !call.is_local() || call.wraps || call.program.is_empty() => Vec::new(),
+        Output::File(file) if file.append => vec![file.path.to_path_buf()],
+        _ if call.program == "tee" => {
+            let appends = case.effects().filter(|effect| effect.action == Action::Append);
+            appends.map(|effect| call.path(&effect.file)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
