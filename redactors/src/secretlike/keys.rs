@@ -101,10 +101,9 @@ fn words(key: &str) -> impl Iterator<Item = Range<usize>> {
 fn classify(word: &str) -> Word {
     match word {
         "password" | "passwords" | "passwd" | "passphrase" | "passcode" | "secret" | "secrets" | "token"
-        | "credential" | "credentials" | "creds" | "mnemonic" | "passwort" | "kennwort" | "senha"
-        | "contraseña" | "contrasena" | "wachtwoord" | "пароль" | "ПАРОЛЬ" | "密码" | "パスワード" => {
-            Word::Secret
-        }
+        | "credential" | "credentials" | "cred" | "creds" | "mnemonic" | "passwort" | "kennwort"
+        | "senha" | "contraseña" | "contrasena" | "wachtwoord" | "пароль" | "ПАРОЛЬ" | "密码"
+        | "パスワード" => Word::Secret,
         "key" | "keys" | "pass" | "pwd" | "pw" | "psw" | "pswd" | "psk" | "auth" | "authorization"
         | "bearer" | "salt" | "pepper" | "seed" | "pin" | "pat" | "jwt" | "cookie" | "phrase" | "tokens"
         | "sig" | "signature" | "hmac" | "clave" => Word::SecretAtEnd,

@@ -7,7 +7,7 @@ use super::ordinary::{is_address, is_path, is_reference, is_stock};
 use super::pairs::{is_connection_string, labelled_secrets, pairs};
 use super::providers::provider_token;
 use super::random::{looks_random, may_be_random};
-use super::strength::{SHORTEST_DISTINCT, Strength, fixed_prefix, strength_of};
+use super::strength::{SHORTEST_DISTINCT, Strength, fixed_prefix, follows_password_rules, strength_of};
 use super::syntax::{
     after_auth_scheme, default_of_variable, holds_url, is_json, is_list_of_urls, login_without_scheme,
     next_string, pgpass_login, unquoted,
@@ -59,6 +59,11 @@ pub fn opaque_parts(text: &str) -> Vec<Part> {
         }
     }
     finder.parts
+}
+
+/// `admin/Tiger2020!`
+fn is_login(user: &str, password: &str) -> bool {
+    user.bytes().all(|byte| byte.is_ascii_lowercase()) && follows_password_rules(password)
 }
 
 fn opens_public_block(header: &str) -> bool {
@@ -158,7 +163,8 @@ impl<'a> Finder<'a> {
         let counts =
             (is_random && !is_path(word) && !is_address(word) && !is_stock(word) && !is_reference(word))
                 || provider_token(word).is_some();
-        counts.then_some(Strength::Random)
+        let is_chosen = || self.evidence == Evidence::Randomness && follows_password_rules(word);
+        counts.then_some(Strength::Random).or_else(|| is_chosen().then_some(Strength::Distinct))
     }
 
     /// Each word of a longer text by itself, unless a pair has claimed it.
@@ -174,7 +180,10 @@ impl<'a> Finder<'a> {
             let word = word.trim_start_matches(['(', '<', '[']).trim_end_matches([')', '>', ']']);
             match Url::split(word) {
                 Some(url) => self.url(word, &url, false),
-                None => self.word(word, None, false),
+                None => match word.split_once(['/', ':']) {
+                    Some((user, password)) if is_login(user, password) => self.word(password, None, false),
+                    _ => self.word(word, None, false),
+                },
             }
         }
         self.evidence = outer;

@@ -6,6 +6,7 @@ use super::providers::provider_token;
 use super::random::{first_random_piece, looks_random, may_be_random};
 
 pub(super) const SHORTEST_DISTINCT: usize = 8;
+const LONGEST_CHOSEN: usize = 32;
 const LONGEST_PLAIN_WORD: usize = 15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,6 +40,18 @@ pub(super) fn strength_of(word: &str) -> Option<Strength> {
         }
         false => Strength::Distinct,
     })
+}
+
+/// Capitals, small letters, a digit and a symbol, as password rules demand and no setting needs: `Tiger2020!`.
+pub(super) fn follows_password_rules(word: &str) -> bool {
+    let has = |test: fn(&u8) -> bool| word.as_bytes().iter().any(test);
+    let is_symbol = |byte: &u8| b"!@#$&*".contains(byte);
+    (SHORTEST_DISTINCT..=LONGEST_CHOSEN).contains(&word.len())
+        && word.starts_with(|first: char| first.is_ascii_alphanumeric())
+        && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || is_symbol(&byte))
+        && [u8::is_ascii_uppercase, u8::is_ascii_lowercase, u8::is_ascii_digit, is_symbol]
+            .into_iter()
+            .all(has)
 }
 
 /// `secret_key` and `access_token` stand all over source code.
