@@ -33,6 +33,11 @@ fn each_kind_of_file_gives_its_secrets_a_name() {
         ("infra/prod.tfvars", "db_password = \"<S>\"", "db_password"),
         ("infra/prod.tfvars", "db_password = {\n  prod = \"<S>\"\n}", "db_password"),
         (".mcp.json", r#"[{"ParameterKey": "DBPassword", "ParameterValue": "<S>"}]"#, "DBPassword"),
+        (".git/config", "[remote \"origin\"]\n\turl = https://me:<S>@git.example.com/shop.git", "url"),
+        (".cursor/mcp.json", r#"{"env": {"API_TOKEN": "<S>"}}"#, "API_TOKEN"),
+        (".yarnrc.yml", "npmAuthToken: <S>", "npmAuthToken"),
+        ("android/key.properties", "storePassword=<S>", "storePassword"),
+        ("kubeconfig", "users:\n- user:\n    token: <S>", "user.token"),
         ("~/.aws/credentials", "[default]\naws_secret_access_key = <S>", "aws_secret_access_key"),
         ("~/.netrc", "machine a login b password <S>", ".netrc"),
         ("~/.ssh/deploy", "<S>", "deploy"),
@@ -54,6 +59,13 @@ fn a_value_counts_under_the_key_that_takes_it_by_an_alias() {
     let yaml = "shared: &a Summer2024!\nregion: &b eu-west-1\ndb:\n  note: *a\n  password: *a\n  label: *a\n  zone: *b\n";
     let masked = with(&[("secrets.yaml", yaml)]).mask("Summer2024! in eu-west-1");
     assert_eq!(masked, "{{REDACTED:password}} in eu-west-1");
+}
+
+#[test]
+fn a_chosen_password_needs_no_key_in_a_protected_file() {
+    let text = "# staging login is ops / Tiger2020!x\n";
+    assert_eq!(with(&[(".env", text)]).mask("ops Tiger2020!x"), "ops {{REDACTED:.env}}");
+    assert_eq!(with(&[(".envrc", text)]).mask("ops Tiger2020!x"), "ops Tiger2020!x");
 }
 
 #[test]

@@ -81,7 +81,28 @@ const TOOL_FOLDERS: [&str; 5] = [
 const SSH_SETTINGS: [&str; 7] =
     ["config*", "*.conf", "known_hosts*", "authorized_keys*", "allowed_signers", "*.pub", "rc"];
 
-const WATCHED_NAMES: [&str; 5] = [".npmrc", ".envrc", ".mcp.json", "*.tfvars", "*.tfvars.json"];
+const WATCHED_NAMES: &[&str] = &[
+    ".npmrc",
+    ".yarnrc.yml",
+    ".envrc",
+    ".flaskenv",
+    ".secrets",
+    ".mcp.json",
+    "mcp.json",
+    "*.tfvars",
+    "*.tfvars.json",
+    "kubeconfig",
+    "*.kubeconfig",
+    "local.settings.json",
+    "key.properties",
+    "keystore.properties",
+    "secrets.properties",
+    "credentials.yaml",
+    "credentials.yml",
+];
+
+/// A remote's URL can hold a password.
+pub const GIT_SETTINGS: &str = ".git/config";
 
 const SHELL_PROFILES: [&str; 8] = [
     ".bashrc",
@@ -136,7 +157,7 @@ pub(super) fn may_match(name: &OsStr) -> bool {
     name.starts_with('.')
         || name.contains('\\')
         || is_copy()
-        || NAMES.iter().chain(&WATCHED_NAMES).any(|pattern| fits(pattern, &name))
+        || NAMES.iter().chain(WATCHED_NAMES).any(|pattern| fits(pattern, &name))
 }
 
 fn exact_pattern_for(path: &str) -> Option<&'static str> {
@@ -167,7 +188,7 @@ pub(super) fn is_repeated_by(line: &str) -> bool {
 pub(super) fn is_watched(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     WATCHED_NAMES.iter().any(|pattern| fits(pattern, name))
-        || SHELL_PROFILES.iter().any(|profile| ends_in(path, profile))
+        || SHELL_PROFILES.iter().chain(&[GIT_SETTINGS]).any(|file| ends_in(path, file))
 }
 
 /// The format of a file whose name doesn't tell it.
@@ -176,6 +197,7 @@ pub(super) fn format_by_place(path: &str) -> Option<Option<Format>> {
     let is_env = SHELL_PROFILES.iter().any(|profile| ends_in(path, profile))
         || path.rsplit_once('/').is_some_and(|(folder, name)| ends_in(folder, ".env") && !name.contains('.'));
     let of_tool = TOOL_FILES.iter().find(|(file, _)| ends_in(path, file)).and_then(|(_, format)| *format);
+    let of_tool = of_tool.or(ends_in(path, GIT_SETTINGS).then_some(Format::Ini));
     (is_git_store || is_env || of_tool.is_some()).then(|| of_tool.or(is_env.then_some(Format::Env)))
 }
 

@@ -68,6 +68,7 @@ pub(super) fn walk(policy: &Policy) -> Index {
     for root in [policy.places.project.clone()].into_iter().chain(policy.main_checkout()) {
         let survey = walk::survey(policy, &root);
         index.files.extend(survey.protected.into_iter().chain(survey.watched));
+        index.files.extend(Some(root.join(builtin::GIT_SETTINGS)).filter(|file| file.is_file()));
         index.is_complete &= survey.complete;
     }
     index.save(&policy.places);
