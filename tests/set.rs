@@ -319,3 +319,13 @@ fn the_hook_asks_only_where_a_secret_would_be_lost() {
     assert!(sandbox.bash(asked[0]).reason().contains("API_KEY"));
     assert_eq!(sandbox.text(".env"), before);
 }
+
+#[test]
+fn a_password_that_breaks_its_url_gets_a_warning() {
+    for (password, warns) in [("Summer#2024@x", true), ("Summer2024!", false)] {
+        let sandbox = Sandbox::new(&[(".env", &format!("DB_PASSWORD='{password}'\n"))]);
+        let reply =
+            sandbox.run(&["set", ".env", "DB_URL", "postgres://shop:{{REDACTED:DB_PASSWORD}}@db/shop"]);
+        assert_eq!((reply.code, reply.stderr.contains("percent-encoded")), (0, warns), "{reply:?}");
+    }
+}

@@ -185,3 +185,14 @@ fn a_backup_of_the_first_stored_format_is_restored() {
     run(&sandbox, "undo .env");
     assert_eq!(sandbox.text(".env"), "foobar");
 }
+
+#[test]
+fn the_way_to_the_backups_is_told_for_a_deleted_file_and_at_uninstall() {
+    let sandbox = with_secret();
+    assert!(!sandbox.run(&["uninstall"]).stdout.contains("backups"));
+    run(&sandbox, "set .env PORT 2");
+    sandbox.sh("rm .env");
+    let refusal = sandbox.run(&["undo", ".env"]).stderr;
+    assert!(refusal.contains("has deleted .env") && refusal.contains(BACKUPS), "{refusal}");
+    assert!(sandbox.run(&["uninstall"]).stdout.contains(BACKUPS));
+}

@@ -38,6 +38,9 @@ pub enum Exit {
 ///
 /// Run `cc-redact install` once. From then on the client calls this program as a hook, with no
 /// subcommand and one event on standard input.
+///
+/// List more files to protect in `.redactcc`. To show the agent a value, or to stop masking one that
+/// is no secret, put `reveal = ["KEY"]` in `.redactcc.toml`.
 #[derive(Parser)]
 #[command(name = "cc-redact", version, args_conflicts_with_subcommands = true)]
 #[command(

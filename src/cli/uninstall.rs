@@ -39,5 +39,9 @@ pub fn run(args: Args) -> Result<Exit> {
     for other in Review::of(&places).registered_in.iter().filter(|other| **other != registry.path) {
         print(&format!("Hooks for cc-redact are still in {}\n", places.display(other)))?;
     }
+    if !args.project && places.backups_dir().is_dir() {
+        let backups = places.display(&places.backups_dir());
+        print(&format!("Left the backups of `set` in {backups}. They hold secrets in plain text\n"))?;
+    }
     Ok(Exit::Success)
 }

@@ -5,7 +5,7 @@ use cc_redact_redactors::write::{Key, Typing};
 
 use super::file::encode_like;
 use super::value::Source;
-use super::{SecretFile, carried, refuse};
+use super::{SecretFile, carried, mistakes, refuse};
 use crate::git;
 use crate::message::{listed, printable};
 use crate::secrets::Scope;
@@ -44,6 +44,9 @@ pub fn set(
     }
     carried::check(scope, file, &key, &value, &written.text)?;
     let mut warnings: Vec<String> = written.caveat.map(str::to_owned).into_iter().collect();
+    if mistakes::has_unescaped_password(value.text.expose()) {
+        warnings.push("the URL's password has a character that must be percent-encoded there".to_owned());
+    }
     if matches!(source, Source::Entered(_)) {
         warnings.extend(carried::exposure(scope, file, &key, &written.text)?);
     }

@@ -68,7 +68,7 @@ fn has_accidental_variable(written: &str) -> bool {
     })
 }
 
-fn has_unescaped_password(value: &str) -> bool {
+pub(super) fn has_unescaped_password(value: &str) -> bool {
     let Some(password) = Url::split(value).and_then(|url| url.password).map(|span| &value[span]) else {
         return false;
     };

@@ -87,6 +87,11 @@ pub fn before_last_change(policy: &Policy, file: &SecretFile, now: Option<&[u8]>
         Earlier::None => {
             refuse(format!("there is nothing to undo: `set` and `unset` have kept no backup of {name}."))
         }
+        Earlier::ChangedSince if now.is_none() => refuse(format!(
+            "ask the person: something else has deleted {name}, and no backup has its last state. The state before the last \
+             change is in the folder with the highest number in {}.",
+            policy.places.display(backups.folder())
+        )),
         Earlier::ChangedSince => refuse(format!(
             "use `set`, or ask the person: something else has changed {name} since the last `set`, and undo would lose that. \
              The backups are in {}.",
