@@ -169,6 +169,8 @@ fn another_random_literal_after_a_known_key_is_masked() {
         &[
             ("-API_KEY=<O>\n+API_KEY=<S>", "-API_KEY=<M>\n+API_KEY=<M>"),
             ("[-API_KEY=<O>-]{+API_KEY=<S>+}", "[-API_KEY=<M>-]{+API_KEY=<M>+}"),
+            (r#"API_KEY = [-"<O>"-]{+"<S>"+}"#, r#"API_KEY = [-"<M>"-]{+"<M>"+}"#),
+            ("API_KEY: [-Winter2023!-]{+<S>+}", "API_KEY: [-<M>-]{+<M>+}"),
             ("API_KEY=[-<O>-]{+<S>+}", "API_KEY=[-<M>-]{+<M>+}"),
             ("\u{1b}[31m-API_KEY=\u{1b}[1m<O>\u{1b}[m", "\u{1b}[31m-API_KEY=\u{1b}[1m<M>\u{1b}[m"),
             ("-API_KEY=Winter2023!\n", "-API_KEY=<M>\n"),

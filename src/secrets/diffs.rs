@@ -19,7 +19,7 @@ pub(super) fn hunks<File>(text: &str, pick: impl Fn(&str) -> Option<File>) -> Ve
         let names = [name_in(lines.next(), "--- "), name_in(lines.next(), "+++ ")];
         if at - start <= WIDEST_MARGIN
             && let [Some(old), Some(new)] = names
-            && let Some(file) = pick(old).or_else(|| pick(new))
+            && let Some(file) = pick(old).or_else(|| (new != old).then(|| pick(new))?)
         {
             hunks.push((file, bodies(lines)));
         }

@@ -136,6 +136,8 @@ fn value_after(text: &[u8], separator: usize) -> (usize, Option<u8>) {
     let after = separator + 1 + usize::from(matches!(text[separator..], [b'=', b'>', ..] | [b':', b'=', ..]));
     let start = after
         + text[after..].iter().take(WIDEST_GAP).take_while(|&&byte| byte == b' ' || byte == b'\t').count();
+    // `git diff --word-diff` writes `[-old-]{+new+}`.
+    let start = start + if matches!(text[start..], [b'[', b'-', ..] | [b'{', b'+', ..]) { 2 } else { 0 };
     match text[start..] {
         [quote @ (b'"' | b'\''), ..] => (start + 1, Some(quote)),
         [b'\\', b'"', ..] => (start + 2, Some(b'\\')),
@@ -152,9 +154,7 @@ fn find_literal<'a>(
     hits: &mut Vec<Hit<'a>>,
 ) -> usize {
     let (start, quote) = value_after(text, separator);
-    // `git diff --word-diff` writes `[-old-]{+new+}`.
-    let start =
-        start + if text[start..].starts_with(b"[-") || text[start..].starts_with(b"{+") { 2 } else { 0 };
+    let is_removed = is_removed || matches!(text[..start], [.., b'[', b'-'] | [.., b'[', b'-', b'"' | b'\'']);
     let goes_on = |byte: &&u8| match quote {
         Some(quote) => **byte != quote && **byte >= b' ',
         None => **byte > b' ' && !b"\"'`\\".contains(byte),
