@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use cc_redact_redactors::Format;
 use cc_redact_redactors::secretlike::Evidence;
 
+use super::Known;
 use crate::policy::walk::{self, MOST_ENTRIES};
 use crate::policy::{Policy, Standing, builtin, format_of};
 use crate::store::index::Index;
@@ -68,11 +69,18 @@ pub(super) fn walk(policy: &Policy) -> Index {
     for root in [policy.places.project.clone()].into_iter().chain(policy.main_checkout()) {
         let survey = walk::survey(policy, &root);
         index.files.extend(survey.protected.into_iter().chain(survey.watched));
-        index.files.extend(Some(root.join(builtin::GIT_SETTINGS)).filter(|file| file.is_file()));
+        index.files.extend(git_settings_with_secret(policy, &root));
         index.is_complete &= survey.complete;
     }
     index.save(&policy.places);
     index
+}
+
+/// Every repository has the file and few have a secret in it, so most calls can do without reading it.
+fn git_settings_with_secret(policy: &Policy, root: &Path) -> Option<PathBuf> {
+    let file = root.join(builtin::GIT_SETTINGS);
+    let known = Known::in_text(policy, &file, &files::read_text(&file).ok()?);
+    (!known.secrets.is_empty()).then_some(file)
 }
 
 pub(super) fn after_walk(policy: &Policy) -> Sources {
