@@ -196,8 +196,8 @@ pub(super) fn format_by_place(path: &str) -> Option<Option<Format>> {
     let is_git_store = ends_in(path, ".config/git/credentials");
     let is_env = SHELL_PROFILES.iter().any(|profile| ends_in(path, profile))
         || path.rsplit_once('/').is_some_and(|(folder, name)| ends_in(folder, ".env") && !name.contains('.'));
-    let of_tool = TOOL_FILES.iter().find(|(file, _)| ends_in(path, file)).and_then(|(_, format)| *format);
-    let of_tool = of_tool.or(ends_in(path, GIT_SETTINGS).then_some(Format::Ini));
+    let mut tool_files = TOOL_FILES.iter().chain(&[(GIT_SETTINGS, Some(Format::Ini))]);
+    let of_tool = tool_files.find(|(file, _)| ends_in(path, file)).and_then(|(_, format)| *format);
     (is_git_store || is_env || of_tool.is_some()).then(|| of_tool.or(is_env.then_some(Format::Env)))
 }
 

@@ -61,9 +61,11 @@ pub fn opaque_parts(text: &str) -> Vec<Part> {
     finder.parts
 }
 
-/// `admin/Tiger2020!`
-fn is_login(user: &str, password: &str) -> bool {
-    user.bytes().all(|byte| byte.is_ascii_lowercase()) && follows_password_rules(password)
+/// The password of `admin/Tiger2020!`.
+fn password_of_login(word: &str) -> Option<&str> {
+    let (user, password) = word.split_once(['/', ':'])?;
+    (user.bytes().all(|byte| byte.is_ascii_lowercase()) && follows_password_rules(password))
+        .then_some(password)
 }
 
 fn opens_public_block(header: &str) -> bool {
@@ -180,10 +182,7 @@ impl<'a> Finder<'a> {
             let word = word.trim_start_matches(['(', '<', '[']).trim_end_matches([')', '>', ']']);
             match Url::split(word) {
                 Some(url) => self.url(word, &url, false),
-                None => match word.split_once(['/', ':']) {
-                    Some((user, password)) if is_login(user, password) => self.word(password, None, false),
-                    _ => self.word(word, None, false),
-                },
+                None => self.word(password_of_login(word).unwrap_or(word), None, false),
             }
         }
         self.evidence = outer;

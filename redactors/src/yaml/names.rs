@@ -12,8 +12,8 @@ use crate::{Entry, KeyPath, Kind};
 pub struct Anchors {
     /// Scalars with an anchor. What they are depends on the aliases that follow.
     scalars: Vec<Anchored>,
-    /// For each anchor in use, the key of one of its aliases: one that says secret, if any does.
-    used: HashMap<usize, KeyPath>,
+    /// For each anchor in use, the last key that says secret and takes it.
+    used: HashMap<usize, Option<KeyPath>>,
 }
 
 struct Anchored {
@@ -37,15 +37,16 @@ impl Anchors {
     }
 
     pub fn mark_used(&mut self, id: usize, key: &KeyPath) {
-        if !self.used.contains_key(&id) || key_says_secret(key.name()) {
-            self.used.insert(id, key.clone());
+        let secret_key = self.used.entry(id).or_default();
+        if key_says_secret(key.name()) {
+            *secret_key = Some(key.clone());
         }
     }
 
     pub fn settle(self, found: &mut Found) {
         for Anchored { id, anchor, mut entry, is_doubtful } in self.scalars {
             let alias = self.used.get(&id);
-            if let Some(key) = alias.filter(|key| key_says_secret(key.name())) {
+            if let Some(Some(key)) = alias {
                 entry.also_stands_at(key.clone());
             }
             if alias.is_some() || !is_doubtful {

@@ -2,18 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{
-    case::Case,
-    content::{self, Origin},
-    effects::Action,
-};
-use crate::{shell::Output, store::files};
+use super::{case::Case, content::text_on_disk, effects::Action};
+use crate::shell::Output;
 
 pub fn joined_to_last_line(case: &Case) -> Option<String> {
     let is_left_open = |path: &PathBuf| {
-        let Origin::Disk(source) = content::after(case.line, case.id, path).origin else { return false };
         let is_open = |text: String| !text.is_empty() && !text.ends_with(['\n', '\r']);
-        files::read_text(&source).is_ok_and(is_open)
+        text_on_disk(case, path).is_some_and(is_open)
             && !case.earlier().any(|earlier| appended_to(&earlier).contains(path))
     };
     let path = appended_to(case).into_iter().filter(|path| case.is_protected(path)).find(is_left_open)?;

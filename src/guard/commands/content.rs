@@ -8,7 +8,10 @@ use super::{
     effects::Action,
     form::{self, fits},
 };
-use crate::shell::{Arg, Call, CallId};
+use crate::{
+    shell::{Arg, Call, CallId},
+    store::files,
+};
 
 #[derive(PartialEq, Eq)]
 pub enum Origin {
@@ -53,6 +56,14 @@ pub fn after(line: &Line, calls: CallId, path: &Path) -> Content {
         }
     }
     Content { origin: Origin::Disk(path), is_plain }
+}
+
+/// What the file holds when the call runs, unless an earlier call has written it.
+pub fn text_on_disk(case: &Case, path: &Path) -> Option<String> {
+    match after(case.line, case.id, path).origin {
+        Origin::Disk(source) => files::read_text(&source).ok(),
+        Origin::Gone | Origin::Written => None,
+    }
 }
 
 /// Where the first `calls` copy or move something to.

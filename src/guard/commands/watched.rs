@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{
-    case::Case,
-    content::{self, Origin},
-    effects::Action,
-    loss,
+use super::{case::Case, content::text_on_disk, effects::Action, loss};
+use crate::{
+    git,
+    secrets::Known,
+    shell::{Call, UNKNOWN},
 };
-use crate::{git, secrets::Known, shell::UNKNOWN, store::files};
 
 pub fn lost_secret(case: &Case) -> Option<String> {
     let lost = |(path, after): (PathBuf, String)| {
@@ -26,27 +25,18 @@ fn replacements(case: &Case) -> Vec<(PathBuf, String)> {
     let is_watched = |path: &PathBuf| case.policy().is_watched_name(path) && !case.is_protected(path);
     let mut replacements = Vec::new();
     for effect in case.effects() {
-        let after = match effect.action {
-            Action::Delete | Action::DeleteTree => Some(String::new()),
-            Action::Overwrite => case.call.printed().filter(|text| !text.contains(UNKNOWN)),
-            _ => None,
+        let after: fn(&Call) -> Option<String> = match effect.action {
+            Action::Delete | Action::DeleteTree => |_| Some(String::new()),
+            Action::Overwrite => |call| call.printed().filter(|text| !text.contains(UNKNOWN)),
+            _ => continue,
         };
-        let Some(after) = after else { continue };
         let paths = case.paths(&effect.file).into_iter().filter(is_watched);
-        replacements.extend(paths.map(|path| (path, after.clone())));
+        replacements.extend(paths.filter_map(|path| Some((path, after(case.call)?))));
     }
     let copies = case.copies().iter().filter(|copy| copy.clobbers && is_watched(&copy.to));
     replacements.extend(copies.filter_map(|copy| Some((copy.to.clone(), text_on_disk(case, &copy.from)?))));
     replacements.retain(|(path, _)| case.call.missing.as_deref() != Some(path));
     replacements
-}
-
-/// What the file holds when the call runs, unless an earlier call has written it.
-fn text_on_disk(case: &Case, path: &Path) -> Option<String> {
-    match content::after(case.line, case.id, path).origin {
-        Origin::Disk(source) => files::read_text(&source).ok(),
-        Origin::Gone | Origin::Written => None,
-    }
 }
 
 fn is_copied(case: &Case, path: &Path) -> bool {
