@@ -162,6 +162,12 @@ fn a_weak_password_is_masked_only_as_its_keys_value() {
 }
 
 #[test]
+fn a_weak_password_is_told_from_a_word_diffs_mark() {
+    assert_masks(&with_env("API_KEY='[-ab1'"), &[("API_KEY=[-ab1", "API_KEY=<M>")]);
+    assert_masks(&with_env("API_KEY=ab1"), &[("API_KEY=[-ab1-]{+x+}", "API_KEY=[-<M>-]{+x+}")]);
+}
+
+#[test]
 fn another_random_literal_after_a_known_key_is_masked() {
     let sandbox = with_env("API_KEY=<S>\nDATABASE_URL=postgres://shop:<S>@db/shop\n");
     assert_masks(
@@ -170,6 +176,7 @@ fn another_random_literal_after_a_known_key_is_masked() {
             ("-API_KEY=<O>\n+API_KEY=<S>", "-API_KEY=<M>\n+API_KEY=<M>"),
             ("[-API_KEY=<O>-]{+API_KEY=<S>+}", "[-API_KEY=<M>-]{+API_KEY=<M>+}"),
             (r#"API_KEY = [-"<O>"-]{+"<S>"+}"#, r#"API_KEY = [-"<M>"-]{+"<M>"+}"#),
+            (r#"API_KEY="[-<O>-]{+<S>+}""#, r#"API_KEY="[-<M>-]{+<M>+}""#),
             ("API_KEY: [-Winter2023!-]{+<S>+}", "API_KEY: [-<M>-]{+<M>+}"),
             ("API_KEY=[-<O>-]{+<S>+}", "API_KEY=[-<M>-]{+<M>+}"),
             ("\u{1b}[31m-API_KEY=\u{1b}[1m<O>\u{1b}[m", "\u{1b}[31m-API_KEY=\u{1b}[1m<M>\u{1b}[m"),

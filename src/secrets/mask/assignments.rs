@@ -94,7 +94,12 @@ impl Assignments {
     fn find_weak<'a>(&'a self, text: &[u8], label: &[u8], separator: usize, hits: &mut Vec<Hit<'a>>) {
         let first = self.weak.partition_point(|weak| weak.label.as_bytes() < label);
         for weak in self.weak[first..].iter().take_while(|weak| weak.label.as_bytes() == label) {
-            let start = if weak.is_login { separator + 1 } else { value_after(text, separator).0 };
+            let start = match after_separator(text, separator) {
+                _ if weak.is_login => separator + 1,
+                // A password can start like a diff's mark.
+                start if text[start..].starts_with(weak.value.expose().as_bytes()) => start,
+                start => after_quote(text, after_diff_mark(text, start)).0,
+            };
             let ends_there = match (weak.is_login, text[start..].strip_prefix(weak.value.expose().as_bytes()))
             {
                 (true, Some(rest)) => rest.starts_with(b"@"),
@@ -131,13 +136,18 @@ fn label_before(text: &[u8], separator: usize) -> Range<usize> {
     start + text[start..end].iter().take_while(|&&byte| byte == b'-').count()..end
 }
 
-/// Where the value starts, and the quote that it stands in.
-fn value_after(text: &[u8], separator: usize) -> (usize, Option<u8>) {
+fn after_separator(text: &[u8], separator: usize) -> usize {
     let after = separator + 1 + usize::from(matches!(text[separator..], [b'=', b'>', ..] | [b':', b'=', ..]));
-    let start = after
-        + text[after..].iter().take(WIDEST_GAP).take_while(|&&byte| byte == b' ' || byte == b'\t').count();
-    // `git diff --word-diff` writes `[-old-]{+new+}`.
-    let start = start + if matches!(text[start..], [b'[', b'-', ..] | [b'{', b'+', ..]) { 2 } else { 0 };
+    after + text[after..].iter().take(WIDEST_GAP).take_while(|&&byte| byte == b' ' || byte == b'\t').count()
+}
+
+/// `git diff --word-diff` writes `[-old-]{+new+}`, around a value's quotes or inside them.
+fn after_diff_mark(text: &[u8], start: usize) -> usize {
+    start + if matches!(text[start..], [b'[', b'-', ..] | [b'{', b'+', ..]) { 2 } else { 0 }
+}
+
+/// Where the value starts, and the quote that it stands in.
+fn after_quote(text: &[u8], start: usize) -> (usize, Option<u8>) {
     match text[start..] {
         [quote @ (b'"' | b'\''), ..] => (start + 1, Some(quote)),
         [b'\\', b'"', ..] => (start + 2, Some(b'\\')),
@@ -153,7 +163,8 @@ fn find_literal<'a>(
     is_removed: bool,
     hits: &mut Vec<Hit<'a>>,
 ) -> usize {
-    let (start, quote) = value_after(text, separator);
+    let (start, quote) = after_quote(text, after_diff_mark(text, after_separator(text, separator)));
+    let start = after_diff_mark(text, start);
     let is_removed = is_removed || matches!(text[..start], [.., b'[', b'-'] | [.., b'[', b'-', b'"' | b'\'']);
     let goes_on = |byte: &&u8| match quote {
         Some(quote) => **byte != quote && **byte >= b' ',
