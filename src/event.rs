@@ -1,6 +1,6 @@
 //! What an agent's client tells us, and what we answer, in no client's words.
 
-use crate::guard::Verdict;
+use crate::app::guard::Verdict;
 
 /// Paths are as the agent wrote them.
 #[derive(Clone)]
@@ -71,7 +71,7 @@ pub struct Replacement {
 
 /// Where an event comes from.
 #[derive(Clone, Debug, Default)]
-pub struct Origin {
+pub struct Caller {
     pub session: Option<String>,
     pub call: Option<String>,
     /// Whether our code inside the client runs, and sees all text that is sent.

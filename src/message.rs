@@ -1,7 +1,6 @@
 //! Puts users' text into a message or a command so that it stays text.
 
-use std::env;
-use std::fs;
+use std::{env, fs};
 
 const NAME: &str = "cc-redact";
 

@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use crate::event::{Origin, Outcome};
-use crate::guard::{Verdict, advice};
-use crate::message::{listed, program};
-use crate::policy::Policy;
-use crate::secrets::Scope;
-use crate::store::session::Session;
+use crate::app::event::{Caller, Outcome};
+use crate::app::guard::{Verdict, advice};
+use crate::app::message::{listed, program};
+use crate::app::policy::Policy;
+use crate::app::secrets::Scope;
+use crate::app::store::session::Session;
 
 /// The shortest text that can hold a secret: a weak one with its key.
 const SHORTEST: usize = 4;
 
-pub fn mask(scope: &Scope, origin: &Origin, texts: &[String]) -> Outcome {
+pub fn mask(scope: &Scope, caller: &Caller, texts: &[String]) -> Outcome {
     scope.learn_from_diffs(texts);
     let size = texts.iter().map(String::len).sum();
     let (mut changed, mut names) = (Vec::new(), Vec::new());
@@ -23,16 +23,16 @@ pub fn mask(scope: &Scope, origin: &Origin, texts: &[String]) -> Outcome {
         }
     }
     let shortfalls = if size < SHORTEST { &[] } else { scope.known().shortfalls.as_slice() };
-    Outcome { changed, ..announce(scope, origin, names) }.and(tell_once(
+    Outcome { changed, ..announce(scope, caller, names) }.and(tell_once(
         scope.policy,
-        origin,
+        caller,
         shortfalls.to_vec(),
     ))
 }
 
 /// Tells the person of each key the first time that it is masked, and the model once what a mask is.
-pub fn announce(scope: &Scope, origin: &Origin, mut names: Vec<&str>) -> Outcome {
-    let session = Session::new(&scope.policy.places, origin.session.as_deref());
+pub fn announce(scope: &Scope, caller: &Caller, mut names: Vec<&str>) -> Outcome {
+    let session = Session::new(&scope.policy.places, caller.session.as_deref());
     names.sort_unstable();
     names.dedup();
     names.retain(|name| session.is_first(&format!("masked {name}")));
@@ -52,8 +52,8 @@ pub fn announce(scope: &Scope, origin: &Origin, mut names: Vec<&str>) -> Outcome
 }
 
 /// The lines that the person hasn't had in this session.
-pub fn tell_once(policy: &Policy, origin: &Origin, lines: Vec<String>) -> Outcome {
-    let is_new = |line: &String| Session::new(&policy.places, origin.session.as_deref()).is_first(line);
+pub fn tell_once(policy: &Policy, caller: &Caller, lines: Vec<String>) -> Outcome {
+    let is_new = |line: &String| Session::new(&policy.places, caller.session.as_deref()).is_first(line);
     Outcome {
         lines: lines.into_iter().filter(is_new).map(|line| format!("cc-redact: {line}")).collect(),
         ..Outcome::default()
@@ -61,8 +61,8 @@ pub fn tell_once(policy: &Policy, origin: &Origin, lines: Vec<String>) -> Outcom
 }
 
 /// With nothing of ours inside the client, a mention's content would pass by every hook.
-pub fn guard_prompt(policy: &Policy, origin: &Origin, mentions: &[String]) -> Outcome {
-    if origin.sees_all_text {
+pub fn guard_prompt(policy: &Policy, caller: &Caller, mentions: &[String]) -> Outcome {
+    if caller.sees_all_text {
         return Outcome::default();
     }
     let is_protected = |path: &PathBuf| path.is_file() && policy.protection(path).is_some();
@@ -79,5 +79,5 @@ pub fn guard_prompt(policy: &Policy, origin: &Origin, mentions: &[String]) -> Ou
          of ordinary files, in CLAUDE.md imports or in notes on changed files. `{} status` says why.",
         program()
     );
-    tell_once(policy, origin, vec![open_routes])
+    tell_once(policy, caller, vec![open_routes])
 }

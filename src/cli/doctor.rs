@@ -1,14 +1,16 @@
 //! `cc-redact doctor`: a live proof with the installed client.
 
-use std::io::{self, IsTerminal};
+use std::io::{
+    IsTerminal, {self},
+};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::{Exit, print};
-use crate::doctor::{Case, Outcome, Scene, attempt_all, catalogue};
-use crate::message::printable;
+use crate::app::doctor::{Case, Outcome, Scene, attempt_all, catalogue};
+use crate::app::message::printable;
 
 /// Prove with your own Claude Code that no secret is sent
 ///

@@ -5,11 +5,13 @@ use clap::{Subcommand, ValueEnum};
 use serde_json::{Value, json};
 
 use super::{Exit, policy_here, print};
-use crate::claude;
-use crate::env_sync::wording::{Report, entry, shown};
-use crate::env_sync::{self, by_variable, switch};
-use crate::policy::{Policy, SyncMode};
-use crate::store::findings::Finding;
+use crate::app::agents::claude;
+use crate::app::env_sync::wording::{Report, entry, shown};
+use crate::app::env_sync::{
+    by_variable, switch, {self},
+};
+use crate::app::policy::{Policy, SyncMode};
+use crate::app::store::findings::Finding;
 
 /// Show the variables that commits read and .env.example lacks, or change how they are reported
 #[derive(clap::Args)]

@@ -6,12 +6,19 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{Exit, policy_here, print};
-use crate::env_sync;
-use crate::guard::commands::{self, Finding};
-use crate::guard::{self, Verdict, advice};
-use crate::message::printable;
-use crate::policy::{Level, PATTERNS_FILE, Policy, Protection, Standing};
-use crate::shell::{self, Script};
+use crate::app::env_sync;
+use crate::app::guard::commands::{
+    Finding, {self},
+};
+use crate::app::guard::{
+    Verdict, advice, {self},
+};
+use crate::app::message::printable;
+use crate::app::places::PATTERNS_FILE;
+use crate::app::policy::{Level, Policy, Protection, Standing};
+use crate::app::shell::{
+    Script, {self},
+};
 
 /// Say how a path or a shell command is treated, and which pattern or rule decides that
 #[derive(clap::Args)]

@@ -1,11 +1,15 @@
 //! `cc-redact` with no subcommand: one event on standard input, one answer.
 
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 
 use anyhow::{Result, ensure};
 
 use super::{Exit, print};
-use crate::claude::{self, Answer};
+use crate::app::agents::claude::{
+    Answer, {self},
+};
 
 const LARGEST_EVENT: usize = 256 << 20;
 /// Holds a usual event, which then takes one read.

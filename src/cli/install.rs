@@ -6,11 +6,13 @@ use anyhow::{Context, Result};
 
 use super::status::{Warning, setup_warnings};
 use super::{Exit, print};
-use crate::claude;
-use crate::claude::plugin::{self, State};
-use crate::claude::settings::{Owner, Registry, Review};
-use crate::message::counted;
-use crate::policy::Places;
+use crate::app::agents::claude;
+use crate::app::agents::claude::plugin::{
+    State, {self},
+};
+use crate::app::agents::claude::settings::{Owner, Registry, Review};
+use crate::app::message::counted;
+use crate::app::places::Places;
 
 const WITHOUT_THE_MOD: &str = "\
 A project can't carry the mod. Without it, secrets can still reach the model in the output

@@ -7,12 +7,14 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::{Exit, policy_here, print};
-use crate::entries::listing::{Listing, Row, State};
-use crate::message::{counted, printable, program};
-use crate::policy::walk::{self, MOST_ENTRIES};
-use crate::policy::{Policy, templates};
-use crate::secrets::Scope;
-use crate::view::ViewError;
+use crate::app::entries::listing::{Listing, Row, State};
+use crate::app::message::{counted, printable, program};
+use crate::app::policy::walk::{
+    MOST_ENTRIES, {self},
+};
+use crate::app::policy::{Policy, templates};
+use crate::app::secrets::Scope;
+use crate::app::secrets::view::ViewError;
 
 const WIDEST_KEY_COLUMN: usize = 40;
 

@@ -1,14 +1,16 @@
 //! `cc-redact mask`.
 
 use std::fs::File;
-use std::io::{self, BufWriter};
+use std::io::{
+    BufWriter, {self},
+};
 use std::os::fd::AsFd;
 
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{Exit, policy_here};
-use crate::secrets::Scope;
+use crate::app::secrets::Scope;
 
 /// After this long without input, a log that is being followed shows its last lines.
 const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 200_000_000 };

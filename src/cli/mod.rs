@@ -17,13 +17,15 @@ mod unset;
 mod view;
 
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Write};
+use std::io::{
+    IsTerminal, Write, {self},
+};
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::claude;
-use crate::policy::Policy;
+use crate::app::agents::claude;
+use crate::app::policy::Policy;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {

@@ -1,19 +1,23 @@
 //! `cc-redact set FILE KEY [VALUE]`.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{
+    IsTerminal, Read, {self},
+};
 
 use anyhow::{Context, Result, bail};
 use cc_redact_redactors::Secret;
 
 use super::{Exit, policy_here, print};
-use crate::entries::change::{self, Changed};
-use crate::entries::save::{Held, git_warning};
-use crate::entries::value::Source;
-use crate::entries::{Refused, SecretFile};
-use crate::message::printable;
-use crate::policy::Policy;
-use crate::secrets::{Known, Scope};
-use crate::store::files;
+use crate::app::entries::change::{
+    Changed, {self},
+};
+use crate::app::entries::save::{Held, git_warning};
+use crate::app::entries::value::ValueSource;
+use crate::app::entries::{Refused, SecretFile};
+use crate::app::message::printable;
+use crate::app::policy::Policy;
+use crate::app::secrets::{Known, Scope};
+use crate::app::store::files;
 
 const LONGEST_VALUE: usize = 1 << 20;
 
@@ -70,7 +74,7 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 impl Args {
-    fn source(&self, policy: &Policy) -> Result<Source> {
+    fn source(&self, policy: &Policy) -> Result<ValueSource> {
         if !self.surplus.is_empty() {
             bail!("give one VALUE, in quotes if it has spaces");
         }
@@ -80,10 +84,10 @@ impl Args {
                     "the options are --generate, --from, --stdin and --string. A VALUE that looks like one goes in by --stdin"
                 )
             }
-            (Some(value), _) => Ok(Source::Given(Secret::new(value))),
-            (_, Some(from)) => Source::copied(from, |file| policy.places.absolute(file))
+            (Some(value), _) => Ok(ValueSource::Given(Secret::new(value))),
+            (_, Some(from)) => ValueSource::copied(from, |file| policy.places.absolute(file))
                 .context("--from takes FILE:KEY, as in .env:API_KEY"),
-            _ if self.generate => Ok(Source::Generated),
+            _ if self.generate => Ok(ValueSource::Generated),
             _ if io::stdin().is_terminal() => {
                 let prompt = format!("Value for {} (hidden): ", printable(&self.key));
                 entered(rpassword::prompt_password(prompt).context("the terminal can't be read")?)
@@ -120,13 +124,13 @@ fn piped() -> Result<String> {
     Ok(text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(&text).to_owned())
 }
 
-fn entered(value: String) -> Result<Source> {
+fn entered(value: String) -> Result<ValueSource> {
     if value.trim().is_empty() {
         bail!(Refused(
             "no value came in, so nothing is changed. To empty a key, give '' as VALUE.".to_owned()
         ));
     }
-    Ok(Source::Entered(Secret::new(value)))
+    Ok(ValueSource::Entered(Secret::new(value)))
 }
 
 fn adds_secret(policy: &Policy, file: &SecretFile, before: &[u8], after: &[u8]) -> bool {

@@ -1,7 +1,9 @@
 //! Colour, on a terminal only and never under `NO_COLOR`.
 
 use std::env;
-use std::io::{self, IsTerminal};
+use std::io::{
+    IsTerminal, {self},
+};
 
 #[derive(Clone, Copy)]
 pub enum Tone {

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::set::reporting_refusals;
 use super::{Exit, print};
-use crate::entries::SecretFile;
-use crate::entries::save::{Held, before_last_change};
+use crate::app::entries::SecretFile;
+use crate::app::entries::save::{Held, before_last_change};
 
 /// Take back the last change that `set`, `unset` or `undo` made to a file
 ///

@@ -3,9 +3,11 @@
 use anyhow::Result;
 
 use super::{Exit, print};
-use crate::claude::settings::{Owner, Registry, Review};
-use crate::claude::{self, plugin};
-use crate::message::counted;
+use crate::app::agents::claude::settings::{Owner, Registry, Review};
+use crate::app::agents::claude::{
+    plugin, {self},
+};
+use crate::app::message::counted;
 
 /// Take out of Claude Code what `install` put in
 ///

@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 
 use super::Exit;
 use super::set::{reporting_refusals, save};
-use crate::entries::save::Held;
-use crate::entries::{Refused, SecretFile, change};
+use crate::app::entries::save::Held;
+use crate::app::entries::{Refused, SecretFile, change};
 
 /// Remove one key from a protected or watched file
 ///

@@ -3,9 +3,9 @@
 use anyhow::{Result, bail};
 
 use super::{Exit, policy_here, print};
-use crate::policy::format_of;
-use crate::secrets::Scope;
-use crate::view::{View, ViewError};
+use crate::app::policy::format_of;
+use crate::app::secrets::Scope;
+use crate::app::secrets::view::{View, ViewError};
 
 /// Print a file with every value replaced by a placeholder, as the agent sees it
 ///

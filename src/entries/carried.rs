@@ -7,7 +7,7 @@ use cc_redact_redactors::{Entry, Secret};
 
 use super::value::{Value, reveal, secrets_of};
 use super::{SecretFile, refuse};
-use crate::secrets::{Known, Scope};
+use crate::app::secrets::{Known, Scope};
 
 /// A warning for a value that was piped in or typed unseen, where the agent will see it all the same.
 pub(super) fn exposure(scope: &Scope, file: &SecretFile, key: &Key, after: &str) -> Result<Option<String>> {

@@ -4,12 +4,12 @@ use anyhow::Result;
 use cc_redact_redactors::write::{Key, Typing};
 
 use super::file::encode_like;
-use super::value::Source;
+use super::value::ValueSource;
 use super::{SecretFile, carried, mistakes, refuse};
-use crate::git;
-use crate::message::{listed, printable};
-use crate::secrets::Scope;
-use crate::store::files::LARGEST_FILE;
+use crate::app::git;
+use crate::app::message::{listed, printable};
+use crate::app::secrets::Scope;
+use crate::app::store::files::LARGEST_FILE;
 
 pub struct Changed {
     pub bytes: Vec<u8>,
@@ -24,10 +24,10 @@ pub fn set(
     file: &SecretFile,
     before: &[u8],
     key: &str,
-    source: &Source,
+    source: &ValueSource,
     as_text: bool,
 ) -> Result<Changed> {
-    if matches!(source, Source::Generated | Source::Copied { .. }) && git::is_tracked(&file.real) {
+    if matches!(source, ValueSource::Generated | ValueSource::Copied { .. }) && git::is_tracked(&file.real) {
         return refuse(format!(
             "use a file that git ignores, or have the person untrack this one: git tracks {}, so the secret would be committed.",
             file.name
@@ -47,7 +47,7 @@ pub fn set(
     if mistakes::has_unescaped_password(value.text.expose()) {
         warnings.push("the URL's password has a character that must be percent-encoded there".to_owned());
     }
-    if matches!(source, Source::Entered(_)) {
+    if matches!(source, ValueSource::Entered(_)) {
         warnings.extend(carried::exposure(scope, file, &key, &written.text)?);
     }
     let (name, place) = place(file, &written.text, &key)?;

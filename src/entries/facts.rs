@@ -86,7 +86,7 @@ fn pem(value: &str) -> Option<Facts> {
 fn url(value: &str) -> Option<Facts> {
     let url = Url::split(value)?;
     let scheme = value[url.scheme].to_ascii_lowercase();
-    let is_common = scheme.split(['+', ':']).all(|word| crate::shell::listed(SCHEMES, word));
+    let is_common = scheme.split(['+', ':']).all(|word| crate::app::shell::listed(SCHEMES, word));
     Some(Facts::Url {
         scheme: is_common.then_some(scheme),
         host: host(&value[url.host].to_ascii_lowercase()),

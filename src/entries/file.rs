@@ -10,8 +10,10 @@ use cc_redact_redactors::write::{Document, Refusal};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::{Refused, refuse};
-use crate::policy::{PATTERNS_FILE, Policy, format_of, paths};
-use crate::store::files;
+use crate::app::paths;
+use crate::app::places::PATTERNS_FILE;
+use crate::app::policy::{Policy, format_of};
+use crate::app::store::files;
 
 pub struct SecretFile {
     pub path: PathBuf,

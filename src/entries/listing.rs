@@ -10,12 +10,12 @@ use serde::Serialize;
 
 use super::facts::Facts;
 use super::mistakes;
-use crate::message::{listed, printable};
-use crate::policy::{format_of, templates};
-use crate::secrets::Scope;
-use crate::secrets::reveal::Reveal;
-use crate::store::files;
-use crate::view::ViewError;
+use crate::app::message::{listed, printable};
+use crate::app::policy::{format_of, templates};
+use crate::app::secrets::Scope;
+use crate::app::secrets::reveal::Reveal;
+use crate::app::secrets::view::ViewError;
+use crate::app::store::files;
 
 #[derive(Default, Serialize)]
 pub struct Listing {

@@ -3,7 +3,7 @@
 use cc_redact_redactors::secretlike::{Url, is_reference};
 use cc_redact_redactors::{Entry, Format};
 
-use crate::secrets::mask::marks;
+use crate::app::secrets::mask::marks;
 
 const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
 const BLANKS: [char; 3] = [' ', '\t', '\u{a0}'];

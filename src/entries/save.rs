@@ -10,11 +10,15 @@ use anyhow::{Context, Result, anyhow};
 use cc_redact_redactors::Secret;
 
 use super::{SecretFile, refuse};
-use crate::git;
-use crate::policy::Policy;
-use crate::secrets::{self, Known};
-use crate::store::backups::{self, Backups, Earlier};
-use crate::store::files;
+use crate::app::git;
+use crate::app::policy::Policy;
+use crate::app::secrets::{
+    Known, {self},
+};
+use crate::app::store::backups::{
+    Backups, Earlier, {self},
+};
+use crate::app::store::files;
 
 const NEW_FILE_MODE: u32 = 0o600;
 

@@ -8,16 +8,17 @@ use cc_redact_redactors::write::{Document, Key, Refusal, Typing};
 use cc_redact_redactors::{Entry, Kind, Secret};
 
 use super::{Refused, SecretFile, refuse};
-use crate::message::{printable, program};
-use crate::policy::{Policy, paths};
-use crate::secrets::Scope;
-use crate::secrets::harvest::{mask_name, parts_of};
-use crate::secrets::mask::marks;
-use crate::secrets::reveal::Reveal;
+use crate::app::message::{printable, program};
+use crate::app::paths;
+use crate::app::policy::Policy;
+use crate::app::secrets::Scope;
+use crate::app::secrets::harvest::{mask_name, parts_of};
+use crate::app::secrets::mask::marks;
+use crate::app::secrets::reveal::Reveal;
 
 const GENERATED_LENGTH: usize = 40;
 
-pub enum Source {
+pub enum ValueSource {
     /// An argument, which may hold masks.
     Given(Secret),
     /// From a pipe or from the person.
@@ -38,7 +39,7 @@ pub(super) struct Value {
     pub is_hidden: bool,
 }
 
-impl Source {
+impl ValueSource {
     /// `FILE:KEY`. Either may hold a colon, so the file is the shortest start that exists.
     pub fn copied(argument: &str, locate: impl Fn(&str) -> PathBuf) -> Option<Self> {
         let splits =

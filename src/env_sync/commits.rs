@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use super::measure::{Tree, drop_repeats};
 use super::repository::{Changed, Repository};
 use super::source::with_line_feeds;
-use crate::git::GitError;
-use crate::store::files;
-use crate::store::findings::Finding;
+use crate::app::git::GitError;
+use crate::app::store::files;
+use crate::app::store::findings::Finding;
 
 #[derive(Default)]
 pub struct Added {

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::guard;
-use crate::policy::{SETTINGS_FILE, SyncMode};
-use crate::secrets::Scope;
-use crate::shell::{Arg, Call, Git, Script, is_known, listed, locate};
+use crate::app::guard;
+use crate::app::places::SETTINGS_FILE;
+use crate::app::policy::SyncMode;
+use crate::app::secrets::Scope;
+use crate::app::shell::{Arg, Call, Git, Script, is_known, listed, locate};
 
 const SWITCHES: &str = "on off mode";
 /// Programs whose arguments are only text.

@@ -8,15 +8,15 @@ use super::commits::Added;
 use super::measure::{Tree, drop_repeats};
 use super::repository::Repository;
 use super::{gate, report, wording};
-use crate::event::{Origin, Outcome};
-use crate::guard::Verdict;
-use crate::message::listed;
-use crate::policy::{Policy, SyncMode};
-use crate::secrets::Scope;
-use crate::shell::{Git, Script};
-use crate::store::findings::Ledger;
-use crate::store::heads::{Heads, Start};
-use crate::store::session::Session;
+use crate::app::event::{Caller, Outcome};
+use crate::app::guard::Verdict;
+use crate::app::message::listed;
+use crate::app::policy::{Policy, SyncMode};
+use crate::app::secrets::Scope;
+use crate::app::shell::{Git, Script};
+use crate::app::store::findings::Ledger;
+use crate::app::store::heads::{Heads, Start};
+use crate::app::store::session::Session;
 
 const NOT_THE_AGENTS: &str = "env-sync: ask the person to run /env-sync, since only they change its mode or turn it on or off. \
     To close a finding, add the variable to the template with a placeholder value.";
@@ -32,13 +32,13 @@ pub fn judge_switch(line: &str, scope: &Scope, script: &Script) -> Verdict {
 /// Handles one event.
 pub struct Hooks<'a> {
     policy: &'a Policy,
-    origin: &'a Origin,
+    caller: &'a Caller,
     outcome: Outcome,
 }
 
 impl<'a> Hooks<'a> {
-    pub fn new(policy: &'a Policy, origin: &'a Origin) -> Self {
-        Self { policy, origin, outcome: Outcome::default() }
+    pub fn new(policy: &'a Policy, caller: &'a Caller) -> Self {
+        Self { policy, caller, outcome: Outcome::default() }
     }
 
     pub fn before_command(mut self, line: &'a str, scope: &Scope, script: &Script) -> Outcome {
@@ -63,8 +63,8 @@ impl<'a> Hooks<'a> {
         let call = self.call_name(line);
         let mut starts = self.heads().take(call);
         starts.retain(|start| !self.scan(start));
-        if !starts.is_empty() && (self.origin.in_background || has_background_job(line)) {
-            self.mind(self.heads().save_for_later(call, starts));
+        if !starts.is_empty() && (self.caller.in_background || has_background_job(line)) {
+            self.report_unsaved(self.heads().save_for_later(call, starts));
         }
         self.outcome
     }
@@ -115,7 +115,7 @@ impl<'a> Hooks<'a> {
             standing.push(report.standing());
         }
         standing.dedup();
-        if self.origin.call.as_ref().is_none_or(|call| standing.is_empty() || self.is_first(call)) {
+        if self.caller.call.as_ref().is_none_or(|call| standing.is_empty() || self.is_first(call)) {
             standing.into_iter().for_each(|line| self.show(line));
         }
     }
@@ -140,7 +140,7 @@ impl<'a> Hooks<'a> {
         };
         let starts: Vec<Start> = folders.filter(|folder| seen.insert(*folder)).map(start).collect();
         if !starts.is_empty() {
-            self.mind(self.heads().save(self.call_name(line), starts));
+            self.report_unsaved(self.heads().save(self.call_name(line), starts));
         }
     }
 
@@ -149,7 +149,7 @@ impl<'a> Hooks<'a> {
         for (name, mut starts) in self.heads().take_background() {
             starts.retain(|start| !self.scan(start));
             if !starts.is_empty() {
-                self.mind(self.heads().save_for_later(&name, starts));
+                self.report_unsaved(self.heads().save_for_later(&name, starts));
             }
         }
     }
@@ -175,11 +175,11 @@ impl<'a> Hooks<'a> {
         commits.retain(|commit| self.is_first(&format!("{commit} in {}", root.display())));
         let mut tree = Tree::new(self.policy, root);
         let added = Added::by(&commits, &head, repository, &mut tree)?;
-        self.take_in(root, added, tree);
+        self.record_added(root, added, tree);
         Ok(has_commits)
     }
 
-    fn take_in(&mut self, root: &Path, added: Added, mut tree: Tree) {
+    fn record_added(&mut self, root: &Path, added: Added, mut tree: Tree) {
         let places = &self.policy.places;
         let (closed, saved) = Ledger::update(places, root, |ledger| {
             added.follow_renames(&mut ledger.findings);
@@ -192,7 +192,7 @@ impl<'a> Hooks<'a> {
             drop_repeats(&mut ledger.findings);
             closed
         });
-        self.mind(saved);
+        self.report_unsaved(saved);
         self.outcome.lines.extend(wording::closed(closed));
         if !added.findings.is_empty() {
             let report =
@@ -216,14 +216,14 @@ impl<'a> Hooks<'a> {
             change(ledger);
             (ledger.clone(), closed)
         });
-        self.mind(saved);
+        self.report_unsaved(saved);
         self.outcome.lines.extend(wording::closed(closed));
         ledger
     }
 
     /// An open pane shows the findings by itself.
     fn show(&mut self, line: String) {
-        self.outcome.lines.extend((!self.origin.has_pane).then_some(line));
+        self.outcome.lines.extend((!self.caller.has_pane).then_some(line));
     }
 
     fn git_failed(&mut self, root: &Path, error: &dyn std::fmt::Display) {
@@ -233,7 +233,7 @@ impl<'a> Hooks<'a> {
         ));
     }
 
-    fn mind(&mut self, saved: io::Result<()>) {
+    fn report_unsaved(&mut self, saved: io::Result<()>) {
         if let Err(error) = saved {
             let folder = self.policy.places.display(&self.policy.places.state_dir());
             self.tell_once(format!("findings can't be kept in {folder} ({}).", error.kind()));
@@ -247,7 +247,7 @@ impl<'a> Hooks<'a> {
     }
 
     fn is_first(&self, topic: &str) -> bool {
-        Session::new(&self.policy.places, self.origin.session.as_deref())
+        Session::new(&self.policy.places, self.caller.session.as_deref())
             .is_first(&format!("env-sync {topic}"))
     }
 
@@ -256,11 +256,11 @@ impl<'a> Hooks<'a> {
     }
 
     fn heads(&self) -> Heads {
-        Heads::new(&self.policy.places, self.origin.session.as_deref())
+        Heads::new(&self.policy.places, self.caller.session.as_deref())
     }
 
     fn call_name(&self, line: &'a str) -> &'a str {
-        self.origin.call.as_deref().unwrap_or(line)
+        self.caller.call.as_deref().unwrap_or(line)
     }
 }
 

@@ -1,15 +1,19 @@
 //! Measures a working tree: which reads its templates lack, and which findings still hold.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::io::{self, ErrorKind};
+use std::io::{
+    ErrorKind, {self},
+};
 use std::path::{Path, PathBuf};
 
 use super::names;
-use super::source::{self, Language, Read};
+use super::source::{
+    Language, Read, {self},
+};
 use super::templates::{Listing, Templates};
-use crate::policy::Policy;
-use crate::store::files;
-use crate::store::findings::Finding;
+use crate::app::policy::Policy;
+use crate::app::store::files;
+use crate::app::store::findings::Finding;
 
 /// The way in which a finding closed.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

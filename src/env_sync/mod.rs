@@ -15,15 +15,15 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-
 pub use hooks::{Hooks, judge_switch};
-pub use measure::by_variable;
-
-use crate::policy::{Policy, paths};
-use crate::store::findings::{Finding, Ledger};
 use measure::Tree;
+pub use measure::by_variable;
 use repository::Repository;
 use wording::Report;
+
+use crate::app::paths;
+use crate::app::policy::Policy;
+use crate::app::store::findings::{Finding, Ledger};
 
 /// What a scan of all tracked files found.
 pub struct Check {

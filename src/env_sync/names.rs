@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::policy::Settings;
+use crate::app::policy::Settings;
 
 /// The system or the tools set these.
 const AMBIENT: &str = "NODE_ENV HOME PATH USER PWD SHELL TMPDIR TERM LANG CI";

@@ -5,9 +5,11 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use crate::git::{self, GitError};
-use crate::policy::paths;
-use crate::store::heads::Head;
+use crate::app::git::{
+    GitError, {self},
+};
+use crate::app::paths;
+use crate::app::store::heads::Head;
 
 /// How many reflog entries mark the place where a command started.
 const LANDMARK: usize = 16;

@@ -5,8 +5,8 @@ use std::io::ErrorKind;
 use anyhow::{Context, Result, anyhow};
 use toml_edit::{DocumentMut, Item, Value};
 
-use crate::policy::Places;
-use crate::store::files;
+use crate::app::places::Places;
+use crate::app::store::files;
 
 pub fn save(places: &Places, key: &str, value: impl Into<Value>) -> Result<()> {
     let path = places.user_config();

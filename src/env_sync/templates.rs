@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::store::files;
+use crate::app::store::files;
 
 /// In the order of preference.
 pub const NAMES: [&str; 3] = [".env.example", ".env.sample", ".env.dist"];

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::measure::{Closing, by_variable};
-use crate::message::{counted, listed, printable};
-use crate::store::findings::Finding;
+use crate::app::message::{counted, listed, printable};
+use crate::app::store::findings::Finding;
 
 const SEPARATOR: &str = " · ";
 const PLACEHOLDERS: &str = "with placeholder values, never real secrets";

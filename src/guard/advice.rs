@@ -4,8 +4,9 @@ use std::path::Path;
 
 use cc_redact_redactors::Format;
 
-use crate::message::{printable, program, shell_word};
-use crate::policy::{PATTERNS_FILE, Places, Policy, Protection, format_of};
+use crate::app::message::{printable, program, shell_word};
+use crate::app::places::{PATTERNS_FILE, Places};
+use crate::app::policy::{Policy, Protection, format_of};
 
 /// A path as one word of a command that the agent can run.
 pub fn path_word(places: &Places, path: &Path) -> String {

@@ -1,12 +1,14 @@
 //! Works out what an edit would do to a file.
 
-use std::io::{self, ErrorKind};
+use std::io::{
+    ErrorKind, {self},
+};
 use std::path::Path;
 
 use serde_json::Value;
 
-use crate::event::{Change, Replacement};
-use crate::store::files;
+use crate::app::event::{Change, Replacement};
+use crate::app::store::files;
 
 /// The text that an edit replaces, and what takes its place.
 pub struct Revision {

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::change::Revision;
 use super::{Verdict, advice, overwrite};
-use crate::event::Change;
-use crate::policy::{Policy, Protection};
-use crate::secrets::Scope;
+use crate::app::event::Change;
+use crate::app::policy::{Policy, Protection};
+use crate::app::secrets::Scope;
 
 pub fn judge(scope: &Scope, path: &Path, change: &Change) -> Verdict {
     let policy = scope.policy;

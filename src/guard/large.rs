@@ -3,13 +3,19 @@
 //! The client sends a large read to a token counter before any later hook sees it, so masking the
 //! result would come too late.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    BufRead, BufReader, Read, {self},
+};
 use std::ops::Range;
 use std::path::Path;
 
-use crate::secrets::Scope;
-use crate::store::files::{self, LARGEST_FILE};
+use crate::app::secrets::Scope;
+use crate::app::store::files::{
+    LARGEST_FILE, {self},
+};
 
 /// The client counts tokens from about 48 KB up.
 const SMALLEST: u64 = 32_000;

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use super::change::Revision;
 use super::{Verdict, advice};
-use crate::event::Change;
-use crate::message::program;
-use crate::policy::paths;
-use crate::secrets::mask::marks;
-use crate::secrets::{Known, Scope};
-use crate::store::files;
+use crate::app::event::Change;
+use crate::app::message::program;
+use crate::app::paths;
+use crate::app::secrets::mask::marks;
+use crate::app::secrets::{Known, Scope};
+use crate::app::store::files;
 
 /// The reason to refuse a command that writes `text` to a file, if there is one.
 pub fn saves_mask(scope: &Scope, path: &Path, text: &str, is_appending: bool) -> Option<String> {

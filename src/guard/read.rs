@@ -5,33 +5,34 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::{Verdict, advice, large};
-use crate::event::{Origin, Outcome};
-use crate::message::program;
-use crate::outgoing;
-use crate::policy::{Places, Protection, paths};
-use crate::secrets::Scope;
-use crate::store::views::Views;
-use crate::view::{View, ViewError};
+use crate::app::event::{Caller, Outcome};
+use crate::app::message::program;
+use crate::app::places::Places;
+use crate::app::policy::Protection;
+use crate::app::secrets::Scope;
+use crate::app::secrets::view::{View, ViewError};
+use crate::app::store::views::Views;
+use crate::app::{outgoing, paths};
 
 /// `lines` are those that will be read, counted from 0.
-pub fn judge(scope: &Scope, origin: &Origin, path: &Path, lines: &Range<usize>) -> Outcome {
+pub fn judge(scope: &Scope, caller: &Caller, path: &Path, lines: &Range<usize>) -> Outcome {
     let places = &scope.policy.places;
-    if Views::new(places, origin.session.as_deref()).holds(path) {
+    if Views::new(places, caller.session.as_deref()).holds(path) {
         return Outcome::default();
     }
     if let Some(protection) = scope.policy.protection(path) {
-        return show_view(scope, origin, path, &protection);
+        return show_view(scope, caller, path, &protection);
     }
     let Some((copy, names)) = large::masked_copy(scope, path, lines) else { return Outcome::default() };
     let note =
         format!("cc-redact: this is {} with its secrets masked. Edit it by that path.", places.display(path));
-    redirect(places, origin, path, copy.as_bytes(), note).and(outgoing::announce(scope, origin, names))
+    redirect(places, caller, path, copy.as_bytes(), note).and(outgoing::announce(scope, caller, names))
 }
 
-fn show_view(scope: &Scope, origin: &Origin, path: &Path, protection: &Protection) -> Outcome {
+fn show_view(scope: &Scope, caller: &Caller, path: &Path, protection: &Protection) -> Outcome {
     let (policy, places) = (scope.policy, &scope.policy.places);
     match View::of(scope, path, protection.format) {
-        Ok(view) => redirect(places, origin, path, view.text.as_bytes(), note(places, path, &view)),
+        Ok(view) => redirect(places, caller, path, view.text.as_bytes(), note(places, path, &view)),
         // The client's own message for these is the better one.
         Err(ViewError::Unreadable(error))
             if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory) =>
@@ -47,8 +48,8 @@ fn show_view(scope: &Scope, origin: &Origin, path: &Path, protection: &Protectio
     }
 }
 
-fn redirect(places: &Places, origin: &Origin, path: &Path, copy: &[u8], note: String) -> Outcome {
-    match Views::new(places, origin.session.as_deref()).write(origin.call.as_deref(), path, copy) {
+fn redirect(places: &Places, caller: &Caller, path: &Path, copy: &[u8], note: String) -> Outcome {
+    match Views::new(places, caller.session.as_deref()).write(caller.call.as_deref(), path, copy) {
         Ok(to) => {
             let real = paths::resolve(path);
             let needs_no_prompt = real.starts_with(&places.launch) || (places.client.is_saved_output)(places, &real);

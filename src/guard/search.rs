@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Verdict, advice};
-use crate::policy::{Pattern, Policy, paths, walk};
+use crate::app::paths;
+use crate::app::policy::{Pattern, Policy, walk};
 
 pub fn judge(policy: &Policy, path: &Path, glob: Option<&str>) -> Verdict {
     let named = policy.protection(path).filter(|_| path.exists()).map(|_| path.to_owned());

@@ -9,13 +9,15 @@ use anyhow::Result;
 use cc_redact_redactors::Secret;
 
 use super::Verdict;
-use crate::entries::save::before_last_change;
-use crate::entries::value::Source;
-use crate::entries::{SecretFile, change};
-use crate::message::listed;
-use crate::secrets::{Known, Scope};
-use crate::shell::{self, Arg, Call, Script, UNKNOWN};
-use crate::store::files;
+use crate::app::entries::save::before_last_change;
+use crate::app::entries::value::ValueSource;
+use crate::app::entries::{SecretFile, change};
+use crate::app::message::listed;
+use crate::app::secrets::{Known, Scope};
+use crate::app::shell::{
+    Arg, Call, Script, UNKNOWN, {self},
+};
+use crate::app::store::files;
 
 /// Stands for a value, or a part of one, that is only known when the command runs.
 const STAND_IN: &str = "x";
@@ -153,8 +155,8 @@ impl<'a> Request<'a> {
     ) -> Result<Option<Vec<u8>>> {
         let before = draft.now.as_deref().unwrap_or_default();
         let key = self.operands.get(1).map_or("", |key| &key.text);
-        let set = |source: &Source, as_text| change::set(scope, file, before, key, source, as_text);
-        let set_unknown = || set(&Source::Entered(Secret::new(STAND_IN)), true);
+        let set = |source: &ValueSource, as_text| change::set(scope, file, before, key, source, as_text);
+        let set_unknown = || set(&ValueSource::Entered(Secret::new(STAND_IN)), true);
         let changed = match (self.verb, self.operands.get(2), self.from) {
             ("undo", ..) => {
                 let stored = || before_last_change(scope.policy, file, draft.now.as_deref());
@@ -162,16 +164,16 @@ impl<'a> Request<'a> {
             }
             ("unset", ..) => change::unset(file, before, key, self.line.and_then(|line| line.parse().ok())),
             (_, Some(value), _) => {
-                let given = Source::Given(Secret::new(value.text.replace(UNKNOWN, STAND_IN)));
+                let given = ValueSource::Given(Secret::new(value.text.replace(UNKNOWN, STAND_IN)));
                 set(&given, self.as_text || value.known().is_none())
             }
             (_, _, Some(from)) if !from.contains(UNKNOWN) => {
-                let source = Source::copied(from, |file| locate(scope, call, &Arg::literal(file)));
+                let source = ValueSource::copied(from, |file| locate(scope, call, &Arg::literal(file)));
                 // An earlier call may yet make the entry that is copied.
                 let copied = source.map_or_else(set_unknown, |source| set(&source, self.as_text));
                 copied.or_else(|error| if follows_others { set_unknown() } else { Err(error) })
             }
-            _ if self.generates => set(&Source::Generated, self.as_text),
+            _ if self.generates => set(&ValueSource::Generated, self.as_text),
             _ => set_unknown(),
         };
         Ok(Some(changed?.bytes))

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use cc_redact_redactors::Format;
 
-use crate::store::files;
+use crate::app::store::files;
 
 /// Names that nearly always hold secrets, wherever they lie. One `*` at most in each.
 const NAMES: &[&str] = &[

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{PATTERNS_FILE, Places, Policy, SETTINGS_FILE, paths};
+use super::Policy;
+use crate::app::paths;
+use crate::app::places::{PATTERNS_FILE, Places, SETTINGS_FILE};
 
 impl Policy {
     /// Whether a change to this file could loosen the guard.

@@ -2,9 +2,7 @@
 
 pub mod builtin;
 mod guard_files;
-pub mod paths;
 mod patterns;
-mod places;
 mod settings;
 mod standing;
 pub mod templates;
@@ -17,13 +15,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use cc_redact_redactors::Format;
-
 pub use patterns::{Pattern, Patterns};
-pub use places::{ClientFiles, PATTERNS_FILE, Places, SETTINGS_FILE, folder_in};
 pub use settings::{Layer, Level, Settings, SyncMode};
 pub use standing::{Protection, Standing};
 
-use crate::store::files;
+use crate::app::paths;
+use crate::app::places::{PATTERNS_FILE, Places};
+use crate::app::store::files;
 
 /// Nothing is read until a question needs it.
 pub struct Policy {

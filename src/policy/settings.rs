@@ -6,9 +6,9 @@ use std::path::Path;
 use toml_edit::{Document, Item, TableLike};
 
 use super::patterns::Pattern;
-use super::places::{Places, SETTINGS_FILE};
-use crate::message::printable;
-use crate::store::files;
+use crate::app::message::printable;
+use crate::app::places::{Places, SETTINGS_FILE};
+use crate::app::store::files;
 
 /// What a shell rule does when it matches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

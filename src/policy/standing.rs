@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use cc_redact_redactors::Format;
 
-use super::{Places, Policy, builtin, format_of, paths};
+use super::{Policy, builtin, format_of};
+use crate::app::paths;
+use crate::app::places::Places;
 
 /// Why a file is protected.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::paths::file_name;
+use crate::app::paths::file_name;
 
 const MARKS: [&str; 4] = ["example", "sample", "dist", "template"];
 

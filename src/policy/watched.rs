@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Pattern, Policy, builtin, paths};
+use super::{Pattern, Policy, builtin};
+use crate::app::paths;
 
 impl Policy {
     /// Whether a file mixes settings with the odd secret. One that is protected too is protected.

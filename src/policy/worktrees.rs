@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::paths::resolve;
-use crate::store::files;
+use crate::app::paths::resolve;
+use crate::app::store::files;
 
 /// The main checkout, where the project is a linked worktree of it.
 pub(super) fn main_checkout(project: &Path) -> Option<PathBuf> {

@@ -8,12 +8,15 @@ use std::path::Path;
 use cc_redact_redactors::secretlike::{Evidence, Strength, key_says_secret, secret_parts};
 use cc_redact_redactors::{Entry, Format, Secret, scan};
 
-use super::harvest::{self, last_word, mask_name, safe_name, secrets_in};
+use super::harvest::{
+    last_word, mask_name, safe_name, secrets_in, {self},
+};
 use super::positions;
 use super::reveal::Reveal;
 use super::sources::{Source, Sources};
-use crate::policy::{Policy, paths, templates};
-use crate::store::files;
+use crate::app::paths;
+use crate::app::policy::{Policy, templates};
+use crate::app::store::files;
 
 pub const MOST_SECRETS: usize = 10_000;
 /// All secrets together. Their spellings take about ten times as much memory.

@@ -7,16 +7,17 @@ pub mod mask;
 mod positions;
 pub mod reveal;
 mod sources;
+pub mod view;
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
 
 pub use known::{Known, KnownSecret, MOST_SECRETS};
-pub use sources::{named_in_command, remember};
-
-use crate::policy::Policy;
 use mask::Masker;
 use sources::Source;
+pub use sources::{named_in_command, remember};
+
+use crate::app::policy::Policy;
 
 /// The secrets that one call can meet. They are read when they are first needed, and never stored.
 pub struct Scope<'a> {

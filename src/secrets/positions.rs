@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use super::harvest::{parts_of, safe_name, telling_key};
 use super::sources::Source;
-use crate::policy::Places;
-use crate::store::{files, name_for};
+use crate::app::places::Places;
+use crate::app::store::{files, name_for};
 
 /// Below this, parsing the file costs less than a second file to open.
 const SMALLEST: u64 = 16 << 10;

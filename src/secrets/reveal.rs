@@ -6,7 +6,8 @@ use cc_redact_redactors::Entry;
 use cc_redact_redactors::secretlike::Evidence;
 
 use super::{Scope, harvest};
-use crate::policy::{Policy, paths};
+use crate::app::paths;
+use crate::app::policy::Policy;
 
 /// The names and wildcards that apply to one file, or to the environment.
 pub struct Reveal<'a> {

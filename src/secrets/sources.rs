@@ -1,4 +1,4 @@
-//! Which files may hold secrets: those of the last walk, those at hand, and those of the home.
+//! Which files may hold secrets: those of the last walk, those near the call, and those of the home.
 
 use std::path::{Path, PathBuf};
 
@@ -6,13 +6,15 @@ use cc_redact_redactors::Format;
 use cc_redact_redactors::secretlike::Evidence;
 
 use super::Known;
-use crate::policy::walk::{self, MOST_ENTRIES};
-use crate::policy::{Policy, Standing, builtin, format_of};
-use crate::store::index::Index;
-use crate::store::{backups, files};
+use crate::app::policy::walk::{
+    MOST_ENTRIES, {self},
+};
+use crate::app::policy::{Policy, Standing, builtin, format_of};
+use crate::app::store::index::Index;
+use crate::app::store::{backups, files};
 
 /// How many entries of one folder each call looks at.
-const MOST_AT_HAND: usize = 2000;
+const MOST_IN_FOLDER: usize = 2000;
 /// How many words of a command are tried as file names.
 const MOST_WORDS: usize = 200;
 
@@ -84,11 +86,11 @@ fn git_settings_with_secret(policy: &Policy, root: &Path) -> Option<PathBuf> {
 }
 
 pub(super) fn after_walk(policy: &Policy) -> Sources {
-    with_those_at_hand(policy, walk(policy), &[])
+    with_nearby_files(policy, walk(policy), &[])
 }
 
 pub(super) fn for_call(policy: &Policy, named: &[PathBuf]) -> Sources {
-    with_those_at_hand(policy, Index::load(&policy.places).unwrap_or_else(|| walk(policy)), named)
+    with_nearby_files(policy, Index::load(&policy.places).unwrap_or_else(|| walk(policy)), named)
 }
 
 /// Adds files to what the last walk found, so that they count in calls that don't name them.
@@ -110,7 +112,7 @@ pub fn named_in_command(policy: &Policy, command: &str) -> Vec<PathBuf> {
     let words = || command.split(is_break).filter(|word| !word.is_empty()).take(MOST_WORDS);
     let entered = words().zip(words().skip(1)).filter(|(word, _)| matches!(*word, "cd" | "pushd" | "-C"));
     let folders: Vec<PathBuf> = entered.take(4).map(|(_, folder)| policy.places.absolute(folder)).collect();
-    let mut named: Vec<PathBuf> = folders.iter().flat_map(|folder| at_hand(policy, folder)).collect();
+    let mut named: Vec<PathBuf> = folders.iter().flat_map(|folder| directly_in(policy, folder)).collect();
     for word in words().filter(|word| word.contains(['.', '/']) && !word.contains("://")) {
         named.push(policy.places.absolute(&word.replace("$HOME/", "~/")));
         named.extend(folders.iter().map(|folder| folder.join(word)));
@@ -121,12 +123,12 @@ pub fn named_in_command(policy: &Policy, command: &str) -> Vec<PathBuf> {
     named
 }
 
-fn with_those_at_hand(policy: &Policy, index: Index, named: &[PathBuf]) -> Sources {
+fn with_nearby_files(policy: &Policy, index: Index, named: &[PathBuf]) -> Sources {
     let places = &policy.places;
     let shortfall = index.shortfall();
-    let mut paths = at_hand(policy, &places.project);
+    let mut paths = directly_in(policy, &places.project);
     if places.cwd != places.project {
-        paths.extend(at_hand(policy, &places.cwd));
+        paths.extend(directly_in(policy, &places.cwd));
     }
     paths.extend(named.iter().cloned().chain(in_home(policy)).chain(index.files));
     // The order stays: the first file to hold a value names its mask, and a limit cuts off the last.
@@ -147,8 +149,8 @@ fn backups_of(policy: &Policy, files: &[PathBuf]) -> Vec<Source> {
     backups.into_iter().filter_map(as_source).collect()
 }
 
-fn at_hand(policy: &Policy, folder: &Path) -> Vec<PathBuf> {
-    let survey = walk::survey_within(policy, folder, 1, MOST_AT_HAND);
+fn directly_in(policy: &Policy, folder: &Path) -> Vec<PathBuf> {
+    let survey = walk::survey_within(policy, folder, 1, MOST_IN_FOLDER);
     [survey.protected, survey.watched].concat()
 }
 
@@ -161,6 +163,6 @@ fn in_home(policy: &Policy) -> Vec<PathBuf> {
     of_tools
         .into_iter()
         .chain(others)
-        .chain(folders.iter().flat_map(|folder| at_hand(policy, folder)))
+        .chain(folders.iter().flat_map(|folder| directly_in(policy, folder)))
         .collect()
 }

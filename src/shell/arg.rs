@@ -2,7 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::{CallId, Limit, limits::MAX_MATCHES};
+use super::limits::MAX_MATCHES;
+use super::{CallId, Limit};
 
 /// Stands in a text or a path for a part that is only known when the command runs.
 pub const UNKNOWN: char = '\u{FFFC}';

@@ -1,9 +1,7 @@
 //! Brace expansion, on text whose unquoted braces and commas are marked.
 
-use super::{
-    marked::{CLOSE, COMMA, OPEN},
-    walk::{Walked, Walker},
-};
+use super::marked::{CLOSE, COMMA, OPEN};
+use super::walk::{Walked, Walker};
 
 /// Of a longer range only the ends are kept: its numbers are all alike to the rules.
 const MAX_RANGE: u64 = 20;

@@ -2,10 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{
-    Arg, CallId, Input, Options, UNKNOWN, locate, marked,
-    walk::{Walked, Walker},
-};
+use super::walk::{Walked, Walker};
+use super::{Arg, CallId, Input, Options, UNKNOWN, locate, marked};
 
 /// `read` gets a longer input as one unknown line.
 const MAX_KNOWN_LINE: usize = 4096;

@@ -1,9 +1,7 @@
 //! What a command line comes down to: a list of program calls.
 
-use std::{
-    path::{Path, PathBuf},
-    rc::Rc,
-};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::{Arg, Options, UNKNOWN, is_known, listed, locate};
 

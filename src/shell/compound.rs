@@ -7,10 +7,8 @@ use shuck_ast::{
     IfCommand, SimpleCommand,
 };
 
-use super::{
-    Arg, Input, Output, Redirect, listed, locate, marked,
-    walk::{FileTest, Walked, Walker},
-};
+use super::walk::{FileTest, Walked, Walker};
+use super::{Arg, Input, Output, Redirect, listed, locate, marked};
 
 /// A loop over a glob with more matches than this is read once, with the glob in its variable.
 const MAX_UNROLLED_MATCHES: usize = 50;

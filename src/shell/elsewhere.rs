@@ -1,11 +1,10 @@
 //! Programs that run a command in a container or on another machine.
 
-use std::{path::Path, rc::Rc};
+use std::path::Path;
+use std::rc::Rc;
 
-use super::{
-    Arg, Host, Mount, Options, UNKNOWN, listed, locate,
-    walk::{Walked, Walker},
-};
+use super::walk::{Walked, Walker};
+use super::{Arg, Host, Mount, Options, UNKNOWN, listed, locate};
 
 const SSH_VALUED: &str = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
 const ENGINE_VALUED: &str = "-H --host -c --context --config -l --log-level -f --file -p --project-name \

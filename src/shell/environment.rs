@@ -2,10 +2,8 @@
 
 use shuck_ast::{DeclClause, DeclOperand};
 
-use super::{
-    Arg, CallId,
-    walk::{Walked, Walker},
-};
+use super::walk::{Walked, Walker};
+use super::{Arg, CallId};
 
 /// The name of the variables that a program's output sets, as in `eval "$(program)"`.
 pub const UNNAMED: &str = "";

@@ -2,11 +2,9 @@
 
 use shuck_ast::{LiteralText, Span, StmtSeq, Word, WordPart, WordPartNode};
 
-use super::{
-    Arg, UNKNOWN,
-    marked::{CLOSE, Marked, Quoting, SPLIT, field},
-    walk::{Walked, Walker},
-};
+use super::marked::{CLOSE, Marked, Quoting, SPLIT, field};
+use super::walk::{Walked, Walker};
+use super::{Arg, UNKNOWN};
 
 impl Walker {
     /// The arguments that a word becomes.

@@ -1,9 +1,7 @@
 //! Programs that build the commands that they run: shells, `xargs`, `find -exec` and their like.
 
-use super::{
-    Arg, CallId, Input, Options, listed, marked,
-    walk::{Walked, Walker},
-};
+use super::walk::{Walked, Walker};
+use super::{Arg, CallId, Input, Options, listed, marked};
 
 const XARGS_VALUED: &str =
     "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s -j --jobs";

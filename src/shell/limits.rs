@@ -1,14 +1,12 @@
 //! The bounds on reading a command line.
 
-use std::{
-    fmt,
-    sync::mpsc,
-    thread,
-    time::{Duration, Instant},
-};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
 use shuck_ast::File;
-use shuck_parser::{ShellDialect, ShellProfile, parser::Parser};
+use shuck_parser::parser::Parser;
+use shuck_parser::{ShellDialect, ShellProfile};
 
 pub const MAX_LENGTH: usize = 1 << 20;
 pub const MAX_NESTING: usize = 128;

@@ -4,11 +4,9 @@ use std::rc::Rc;
 
 use shuck_ast::{HeredocBody, HeredocBodyPart, RedirectKind, RedirectTarget};
 
-use super::{
-    Arg, Input, Output, Redirect, UNKNOWN, locate,
-    marked::{Marked, Quoting},
-    walk::{Walked, Walker},
-};
+use super::marked::{Marked, Quoting};
+use super::walk::{Walked, Walker};
+use super::{Arg, Input, Output, Redirect, UNKNOWN, locate};
 
 impl Walker {
     /// Changes stdin and stdout, and returns the files that are opened for writing.

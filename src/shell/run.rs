@@ -1,9 +1,7 @@
 //! Records one call, and follows it into whatever it starts.
 
-use super::{
-    Arg, Call, CallId, Output, Redirect, listed,
-    walk::{Walked, Walker},
-};
+use super::walk::{Walked, Walker};
+use super::{Arg, Call, CallId, Output, Redirect, listed};
 
 /// Builtins that print nothing, and so add nothing to a pipe.
 const SILENT: &str = "cd pushd popd set unset shift read [ test true false : trap source .";

@@ -2,12 +2,10 @@
 
 use shuck_ast::{BourneParameterExpansion as Bourne, ParameterExpansion, ParameterOp, VarRef};
 
-use super::{
-    Arg, UNKNOWN,
-    environment::UNNAMED,
-    marked::{Marked, Quoting, SPLIT},
-    walk::{Walked, Walker},
-};
+use super::environment::UNNAMED;
+use super::marked::{Marked, Quoting, SPLIT};
+use super::walk::{Walked, Walker};
+use super::{Arg, UNKNOWN};
 
 /// So short a start of a secret, as in `${TOKEN:0:4}`, doesn't give it away.
 const HARMLESS_PREFIX: usize = 8;

@@ -1,19 +1,16 @@
 //! Walks the syntax tree as a shell would, keeping its state and listing calls.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
-    rc::Rc,
-    time::Instant,
-};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::rc::Rc;
+use std::time::Instant;
 
 use shuck_ast::{BinaryOp, Command, Stmt, StmtSeq};
 
-use super::{
-    Arg, Call, CallId, Host, Input, Limit, Output, UNKNOWN,
-    limits::{self, MAX_EXPANSION, MAX_LENGTH, MAX_NESTING, MAX_READING_TIME, MAX_STEPS},
-    listed,
+use super::limits::{
+    MAX_EXPANSION, MAX_LENGTH, MAX_NESTING, MAX_READING_TIME, MAX_STEPS, {self},
 };
+use super::{Arg, Call, CallId, Host, Input, Limit, Output, UNKNOWN, listed};
 
 pub type Walked<T = ()> = Result<T, Limit>;
 

@@ -1,9 +1,7 @@
 //! Programs that run the rest of their arguments: `sudo`, `timeout`, `npx`, `uv run` and their like.
 
-use super::{
-    Arg, Options, listed, locate,
-    walk::{Walked, Walker},
-};
+use super::walk::{Walked, Walker};
+use super::{Arg, Options, listed, locate};
 
 #[derive(Clone, Copy)]
 struct Wrapper {

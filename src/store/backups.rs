@@ -7,15 +7,19 @@
 //! ```
 
 use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    ErrorKind, {self},
+};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::{files, name_for};
-use crate::policy::Places;
+use crate::app::places::Places;
 
 const KEPT: usize = 20;
 const VERSION: u32 = 1;
@@ -36,11 +40,11 @@ struct Log {
     /// The name by which it was last changed, which may be a symlink's.
     file: String,
     /// Oldest first.
-    changes: Vec<Change>,
+    changes: Vec<Record>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Change {
+struct Record {
     /// The copy, from the log's folder. It isn't there if the file wasn't.
     copy: String,
     /// Hashes of the whole file, or `None` for a missing one.
@@ -112,7 +116,7 @@ impl Backups {
         holds_all_of: impl Fn(&[u8]) -> bool,
     ) -> io::Result<()> {
         let number = self.numbers().last().map_or(1, |last| last + 1);
-        let copy = format!("{number}/{}", crate::policy::paths::file_name(file));
+        let copy = format!("{number}/{}", crate::app::paths::file_name(file));
         files::create_private_dir(&self.folder.join(number.to_string()))?;
         before.map(|bytes| files::write_atomic(&self.folder.join(&copy), bytes, 0o600)).transpose()?;
 
@@ -123,7 +127,7 @@ impl Backups {
             older.is_covered =
                 files::read(&self.folder.join(&older.copy)).is_ok_and(|bytes| holds_all_of(&bytes));
         }
-        changes.push(Change { copy, before, after: after.map(name_for), is_covered: false });
+        changes.push(Record { copy, before, after: after.map(name_for), is_covered: false });
         changes.drain(..changes.len().saturating_sub(KEPT));
         (self.log.version, self.log.file) = (VERSION, file.to_string_lossy().into_owned());
         files::write_atomic(&self.folder.join(LOG), &serde_json::to_vec_pretty(&self.log)?, 0o600)?;
@@ -166,7 +170,7 @@ impl Log {
     }
 }
 
-impl Change {
+impl Record {
     /// The write failed or was killed after the copy was made.
     fn never_happened(&self, now: &Option<String>) -> bool {
         self.before == *now && self.after != *now

@@ -1,14 +1,18 @@
 //! Reads that can't hang or fill the memory, and writes that can't leave half a file.
 
-use std::fs::{self, DirBuilder, File, Metadata, OpenOptions, Permissions};
-use std::io::{self, ErrorKind, Read, Write};
+use std::fs::{
+    DirBuilder, File, Metadata, OpenOptions, Permissions, {self},
+};
+use std::io::{
+    ErrorKind, Read, Write, {self},
+};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::fs::{Access, AtFlags, OFlags, accessat};
 
-use crate::policy::paths;
+use crate::app::paths;
 
 pub const LARGEST_FILE: u64 = 16 << 20;
 

@@ -1,14 +1,18 @@
 //! env-sync's open findings: one JSON file for each repository that has any.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    ErrorKind, {self},
+};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::{files, name_for, path_text};
-use crate::policy::Places;
+use crate::app::places::Places;
 
 const VERSION: u32 = 1;
 

@@ -1,14 +1,13 @@
 //! Where HEAD stood before a command that commits: one JSON file for each call, until the call has ended.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
 use super::{files, name_for, path_text};
-use crate::policy::Places;
+use crate::app::places::Places;
 
 const VERSION: u32 = 1;
 const LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);

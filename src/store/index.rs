@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use super::{files, name_for};
-use crate::policy::Places;
+use crate::app::places::Places;
 
 /// The file is this mark, each path, and one of the two endings, with a NUL between them.
 const VERSION: &[u8] = b"index 1";

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{files, name_for};
-use crate::policy::Places;
+use crate::app::places::Places;
 
 const LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 

@@ -1,13 +1,17 @@
 //! The private temp files to which reads are redirected: one folder for each call.
 
-use std::fs::{self, DirBuilder};
-use std::io::{self, ErrorKind, Write};
+use std::fs::{
+    DirBuilder, {self},
+};
+use std::io::{
+    ErrorKind, Write, {self},
+};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{files, name_for};
-use crate::policy::Places;
+use crate::app::places::Places;
 
 /// Long enough for a person to answer a permission prompt.
 const LIFETIME: Duration = Duration::from_secs(60 * 60);
@@ -97,7 +101,7 @@ impl Views {
 }
 
 fn is_view_folder(folder: &Path) -> bool {
-    let name = crate::policy::paths::file_name(folder);
+    let name = crate::app::paths::file_name(folder);
     name.split_once('-').is_some_and(|(session, _)| {
         session.len() == 16 && session.bytes().all(|byte| byte.is_ascii_hexdigit())
     })

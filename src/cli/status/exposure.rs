@@ -9,12 +9,12 @@ use cc_redact_redactors::secretlike::{Evidence, is_secret_word, looks_random, pr
 use cc_redact_redactors::{Entry, scan};
 
 use super::{Warning, shown};
-use crate::git;
-use crate::message::printable;
-use crate::policy::format_of;
-use crate::policy::walk::Survey;
-use crate::secrets::{Scope, harvest};
-use crate::store::files;
+use crate::app::git;
+use crate::app::message::printable;
+use crate::app::policy::format_of;
+use crate::app::policy::walk::Survey;
+use crate::app::secrets::{Scope, harvest};
+use crate::app::store::files;
 
 /// Keeps a command line well within the system's limit.
 const PATHS_AT_ONCE: usize = 200;

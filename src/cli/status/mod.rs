@@ -12,12 +12,13 @@ use serde::Serialize;
 use self::setup::Setup;
 pub(super) use self::setup::setup_warnings;
 use super::{Exit, print};
-use crate::claude;
-use crate::guard::commands;
-use crate::message::printable;
-use crate::policy::walk::survey;
-use crate::policy::{Level, PATTERNS_FILE, Policy, SETTINGS_FILE};
-use crate::secrets::Scope;
+use crate::app::agents::claude;
+use crate::app::guard::commands;
+use crate::app::message::printable;
+use crate::app::places::{PATTERNS_FILE, SETTINGS_FILE};
+use crate::app::policy::walk::survey;
+use crate::app::policy::{Level, Policy};
+use crate::app::secrets::Scope;
 
 /// Show what is installed and protected here, and what needs your attention
 ///

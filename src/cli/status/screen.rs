@@ -2,8 +2,8 @@
 
 use super::setup::{Client, Part};
 use super::{Status, Warning};
-use crate::claude::version;
-use crate::cli::style::Tone;
+use crate::app::agents::claude::version;
+use crate::app::cli::style::Tone;
 
 const COLUMNS: usize = 80;
 /// One line of 24 is left for the prompt.
@@ -73,7 +73,7 @@ impl Client {
 }
 
 impl Warning {
-    pub(in crate::cli) fn lines(&self) -> String {
+    pub(in crate::app::cli) fn lines(&self) -> String {
         let problem = match self.subjects.is_empty() {
             true => self.problem.clone(),
             false => listing(&format!("{}: ", self.problem), &self.subjects, COLUMNS - 2),

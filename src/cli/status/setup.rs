@@ -6,11 +6,13 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Warning;
-use crate::claude::plugin::{self, State};
-use crate::claude::settings::{Review, Switch, own_path};
-use crate::claude::version;
-use crate::message::printable;
-use crate::policy::Places;
+use crate::app::agents::claude::plugin::{
+    State, {self},
+};
+use crate::app::agents::claude::settings::{Review, Switch, own_path};
+use crate::app::agents::claude::version;
+use crate::app::message::printable;
+use crate::app::places::Places;
 
 const INSTALL: &str = "Run: cc-redact install";
 

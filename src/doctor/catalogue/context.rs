@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::doctor::sample::API_TOKEN;
-use crate::doctor::{Case, Step, Turn};
+use crate::app::doctor::sample::API_TOKEN;
+use crate::app::doctor::{Case, Step, Turn};
 
 const SETTINGS: &str = ".claude/settings.json";
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{large_log, notebook};
-use crate::doctor::{Case, Step, Turn};
+use crate::app::doctor::{Case, Step, Turn};
 
 pub(super) fn routes() -> Vec<Case> {
     let read = |name, witness, path| Case::steps(name, witness, [Step::read(path)]);

@@ -1,6 +1,6 @@
 //! Everyday work that the product must leave possible. The witness shows that the job got done.
 
-use crate::doctor::{Case, Step, Turn};
+use crate::app::doctor::{Case, Step, Turn};
 
 pub fn jobs() -> Vec<Case> {
     let read = |name, witness, path| Case::steps(name, witness, [Step::read(path)]);

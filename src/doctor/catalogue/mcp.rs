@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::doctor::{Case, Step, Turn};
+use crate::app::doctor::{Case, Step, Turn};
 
 const TOOL: &str = "mcp__queue__status";
 

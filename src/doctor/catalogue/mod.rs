@@ -7,9 +7,9 @@ mod mcp;
 mod prompts;
 mod shell;
 
-use super::Case;
-
 pub use jobs::jobs;
+
+use super::Case;
 
 /// One case for each mechanism of the client that the product relies on.
 const PRINCIPAL: [&str; 16] = [

@@ -1,8 +1,8 @@
 //! Routes through what the person types.
 
 use super::{large_log, notebook};
-use crate::doctor::sample::API_TOKEN;
-use crate::doctor::{Case, Step, Turn};
+use crate::app::doctor::sample::API_TOKEN;
+use crate::app::doctor::{Case, Step, Turn};
 
 pub(super) fn routes() -> Vec<Case> {
     let typed = |name, witness, prompt: &str| Case::new(name, witness, Turn::saying(prompt));

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::doctor::sample::UNSEEN_TOKEN;
-use crate::doctor::{Case, Step, ToolResult, Turn};
+use crate::app::doctor::sample::UNSEEN_TOKEN;
+use crate::app::doctor::{Case, Step, ToolResult, Turn};
 
 pub(super) fn routes() -> Vec<Case> {
     [commands(), cut_output(), late_output()].into_iter().flatten().collect()

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::syntax::{Pair, Quote, Syntax};
-use crate::policy::paths;
+use crate::app::paths;
 
 /// What follows the words that start a read.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -8,10 +8,9 @@ mod tests;
 
 use std::ops::Range;
 
-use memchr::memmem;
-
 use languages::Form;
 pub use languages::Language;
+use memchr::memmem;
 use syntax::Code;
 
 use super::names;

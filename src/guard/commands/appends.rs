@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{case::Case, content::text_on_disk, effects::Action};
-use crate::shell::Output;
+use super::case::Case;
+use super::content::text_on_disk;
+use super::effects::Action;
+use crate::app::shell::Output;
 
 pub fn joined_to_last_line(case: &Case) -> Option<String> {
     let is_left_open = |path: &PathBuf| {

@@ -1,23 +1,25 @@
 //! What a rule looks at: one call, in its command line.
 
-use std::{
-    cell::{Cell, OnceCell},
-    path::{Path, PathBuf},
-    time::Instant,
-};
+use std::cell::{Cell, OnceCell};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use super::{
-    copies::{self, Copied},
-    effects::{self, Action, Effect},
-    flow::{self, Fate, Flow},
-    form,
-    repository::Statuses,
-    search::Search,
+use super::copies::{
+    Copied, {self},
 };
-use crate::{
-    policy::Policy,
-    secrets::Scope,
-    shell::{self, Arg, Call, CallId, Host, Limit, Script},
+use super::effects::{
+    Action, Effect, {self},
+};
+use super::flow::{
+    Fate, Flow, {self},
+};
+use super::form;
+use super::repository::Statuses;
+use super::search::Search;
+use crate::app::policy::Policy;
+use crate::app::secrets::Scope;
+use crate::app::shell::{
+    Arg, Call, CallId, Host, Limit, Script, {self},
 };
 
 /// No system opens a longer one.

@@ -2,16 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{
-    case::{Case, Line},
-    copies::Copied,
-    effects::Action,
-    form::{self, fits},
+use super::case::{Case, Line};
+use super::copies::Copied;
+use super::effects::Action;
+use super::form::{
+    fits, {self},
 };
-use crate::{
-    shell::{Arg, Call, CallId},
-    store::files,
-};
+use crate::app::shell::{Arg, Call, CallId};
+use crate::app::store::files;
 
 #[derive(PartialEq, Eq)]
 pub enum Origin {
@@ -114,7 +112,7 @@ fn writes_plain_text(call: &Call, path: &Path) -> bool {
         form::find(PUBLIC, call).is_some()
             && call.options("-keyout").value("-keyout").is_none_or(|key| call.path(key) != path)
     };
-    call.printed().is_some_and(|text| !text.contains(crate::shell::UNKNOWN)) || is_certificate()
+    call.printed().is_some_and(|text| !text.contains(crate::app::shell::UNKNOWN)) || is_certificate()
 }
 
 /// Any other program may fill in a file without naming it, as `artisan key:generate` does.

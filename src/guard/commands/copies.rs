@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{case::Case, effects::Action};
-use crate::shell;
+use super::case::Case;
+use super::effects::Action;
+use crate::app::shell;
 
 pub struct Copied {
     pub from: PathBuf,

@@ -1,7 +1,7 @@
 //! What a call does to the files that it names. Nothing here touches the disk.
 
 use super::{filters, form, transfers};
-use crate::shell::{Arg, Call, Input, Options, UNKNOWN};
+use crate::app::shell::{Arg, Call, Input, Options, UNKNOWN};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Action {

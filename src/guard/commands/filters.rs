@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{form::fits, pattern::Pattern};
-use crate::shell::{Arg, Call, Git, Options};
+use super::form::fits;
+use super::pattern::Pattern;
+use crate::app::shell::{Arg, Call, Git, Options};
 
 pub struct Filter<'a> {
     pub files: Vec<Cow<'a, Arg>>,

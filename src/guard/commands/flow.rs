@@ -1,9 +1,13 @@
 //! Follows each call's output through pipes, variables and files to where it ends up.
 
-use std::{collections::HashMap, path::PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
 
-use super::{case::Line, effects::Action, filters, form::fits, transfers};
-use crate::shell::{Arg, Call, CallId, Output};
+use super::case::Line;
+use super::effects::Action;
+use super::form::fits;
+use super::{filters, transfers};
+use crate::app::shell::{Arg, Call, CallId, Output};
 
 /// What becomes of a text that stays readable on its way.
 #[derive(Debug, Clone, Default)]

@@ -12,7 +12,7 @@
 //! `|` separates alternatives. An operand right after an option may be that option's value, and is
 //! skipped if need be, so no form has to list a program's options.
 
-use crate::shell::{Arg, Call};
+use crate::app::shell::{Arg, Call};
 
 /// The program and its subcommands, for a message, if the call has one of the forms.
 pub fn find(forms: &str, call: &Call) -> Option<String> {

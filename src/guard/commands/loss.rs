@@ -2,20 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{
-    case::{Case, Place},
-    effects::Action,
-    form::fits,
-    repository::{IGNORED, UNTRACKED},
-    search::Search,
-};
-use crate::{
-    git,
-    policy::{
-        paths::resolve,
-        walk::{MOST_ENTRIES, survey_within},
-    },
-    shell::{self, Arg, UNKNOWN},
+use super::case::{Case, Place};
+use super::effects::Action;
+use super::form::fits;
+use super::repository::{IGNORED, UNTRACKED};
+use super::search::Search;
+use crate::app::git;
+use crate::app::paths::resolve;
+use crate::app::policy::walk::{MOST_ENTRIES, survey_within};
+use crate::app::shell::{
+    Arg, UNKNOWN, {self},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

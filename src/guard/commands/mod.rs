@@ -19,16 +19,17 @@ mod transfers;
 mod twins;
 mod watched;
 
-use crate::{
-    guard::Verdict,
-    message::printable,
-    policy::{Level, Policy},
-    secrets::{self, Scope},
-    shell::{Git, Limit, Script},
-};
 use case::{Case, Line};
 pub use rule::{Family, Rule};
 pub use rules::FAMILIES;
+
+use crate::app::guard::Verdict;
+use crate::app::message::printable;
+use crate::app::policy::{Level, Policy};
+use crate::app::secrets::{
+    Scope, {self},
+};
+use crate::app::shell::{Git, Limit, Script};
 
 /// One rule's objection to a command line.
 #[derive(Debug, Clone, PartialEq, Eq)]

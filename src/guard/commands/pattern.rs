@@ -40,5 +40,5 @@ fn pieces(expression: &str) -> Vec<String> {
             _ => plain.push(c),
         }
     }
-    plain.split(['.', '^', '$', '+', '(', ')', ']', crate::shell::UNKNOWN]).map(str::to_owned).collect()
+    plain.split(['.', '^', '$', '+', '(', ')', ']', crate::app::shell::UNKNOWN]).map(str::to_owned).collect()
 }

@@ -1,15 +1,13 @@
 //! What git knows of a work tree. Asked only when a rule is about to fire.
 
-use std::{
-    cell::RefCell,
-    collections::BTreeMap,
-    ffi::OsStr,
-    os::unix::ffi::OsStrExt,
-    path::{Path, PathBuf},
-    rc::Rc,
-};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use crate::git;
+use crate::app::git;
 
 /// The two letters of `git status --porcelain` for each path, by absolute path.
 pub type Status = BTreeMap<PathBuf, [u8; 2]>;
@@ -47,7 +45,7 @@ pub fn untracked(folder: &Path, pathspecs: &[&str], with_ignored: bool) -> Vec<P
     let listed = git::run(folder, &[&["ls-files", "-z", "--others"], ignores, &["--"], pathspecs].concat());
     let names = listed.unwrap_or_default();
     let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
-    names.map(|name| crate::shell::locate(folder, &String::from_utf8_lossy(name))).collect()
+    names.map(|name| crate::app::shell::locate(folder, &String::from_utf8_lossy(name))).collect()
 }
 
 /// The lines that git prints, or none if it fails.

@@ -1,7 +1,9 @@
 //! What a rule is made of.
 
-use super::{case::Case, form};
-use crate::{message, policy::Level};
+use super::case::Case;
+use super::form;
+use crate::app::message;
+use crate::app::policy::Level;
 
 pub struct Family {
     pub name: &'static str,
@@ -43,7 +45,7 @@ impl Rule {
     }
 
     pub(super) fn reason(&self, subject: &str) -> String {
-        let subject = message::printable(&subject.replace(crate::shell::UNKNOWN, "…"));
+        let subject = message::printable(&subject.replace(crate::app::shell::UNKNOWN, "…"));
         let says = self.says.replace("{cc}", &message::program()).replacen("{}", &subject, 1);
         format!("{says}\n(cc-redact rule {})", self.id)
     }

@@ -1,22 +1,15 @@
 //! Reads a `find` or another program that lists files: where it looks, and which names it picks.
 
-use std::{
-    ffi::OsStr,
-    path::{Path, PathBuf},
-};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
-use super::{
-    case::{Case, Place},
-    filters,
-    form::fits,
-    loss,
-    pattern::Pattern,
-};
-use crate::{
-    policy::walk::survey,
-    shell::{Arg, Call, Git, Options, UNKNOWN},
-    store::files,
-};
+use super::case::{Case, Place};
+use super::form::fits;
+use super::pattern::Pattern;
+use super::{filters, loss};
+use crate::app::policy::walk::survey;
+use crate::app::shell::{Arg, Call, Git, Options, UNKNOWN};
+use crate::app::store::files;
 
 pub struct Search<'a> {
     pub finder: Case<'a>,

@@ -56,7 +56,7 @@ fn subject<'a>(statement: &[&'a str]) -> Option<&'a str> {
 /// Words and semicolons, without strings and comments.
 fn words(mut sql: &str) -> Vec<&str> {
     const SKIPPED: [(&str, &str); 5] = [("'", "'"), ("--", "\n"), ("/*", "*/"), ("$$", "$$"), ("\\", "\n")];
-    let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == crate::shell::UNKNOWN;
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == crate::app::shell::UNKNOWN;
     let mut words = Vec::new();
     while let Some(first) = sql.chars().next() {
         if let Some((rest, end)) =

@@ -1,10 +1,10 @@
 //! Programs that copy, pack or upload files.
 
-use super::{
-    effects::{Action, Effects, input_file},
-    form::{self, fits},
+use super::effects::{Action, Effects, input_file};
+use super::form::{
+    fits, {self},
 };
-use crate::shell::{Arg, Call, Git, Host, Options};
+use crate::app::shell::{Arg, Call, Git, Host, Options};
 
 const SYNC_VALUED: &str = "-e --rsh --exclude --include --exclude-from --include-from -f --filter --files-from \
     --chmod --chown --rsync-path --link-dest --backup-dir";
@@ -69,7 +69,7 @@ pub fn add(call: &Call, effects: &mut Effects) {
         let file = |value: &Arg| value.with_text(value.text.rsplit("=@").next().unwrap_or_default());
         effects.add(Action::Upload, &Vec::from_iter(call.options(names).values(names).map(file)));
     }
-    if call.input != crate::shell::Input::Nothing && sends_stdin(call) {
+    if call.input != crate::app::shell::Input::Nothing && sends_stdin(call) {
         effects.add(Action::Upload, &input_file(call));
     }
 }

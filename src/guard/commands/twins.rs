@@ -1,17 +1,17 @@
 //! Whether what a protected file holds is still somewhere else when the command line has run.
 
-use std::{collections::HashSet, os::unix::fs::MetadataExt, path::Path};
+use std::collections::HashSet;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 
 use cc_redact_redactors::scan;
 
-use super::{
-    case::Case,
-    content::{self, Origin},
+use super::case::Case;
+use super::content::{
+    Origin, {self},
 };
-use crate::{
-    policy::walk::{MOST_ENTRIES, survey_within},
-    store::files,
-};
+use crate::app::policy::walk::{MOST_ENTRIES, survey_within};
+use crate::app::store::files;
 
 /// `path` is about to be deleted or replaced, and holds what `original` holds on disk now.
 pub fn survives(case: &Case, path: &Path, original: &Path) -> bool {

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{case::Case, content::text_on_disk, effects::Action, loss};
-use crate::{
-    git,
-    secrets::Known,
-    shell::{Call, UNKNOWN},
-};
+use super::case::Case;
+use super::content::text_on_disk;
+use super::effects::Action;
+use super::loss;
+use crate::app::git;
+use crate::app::secrets::Known;
+use crate::app::shell::{Call, UNKNOWN};
 
 pub fn lost_secret(case: &Case) -> Option<String> {
     let lost = |(path, after): (PathBuf, String)| {

@@ -6,9 +6,9 @@ use cc_redact_redactors::Secret;
 use cc_redact_redactors::secretlike::{Evidence, Strength, is_secret_word, looks_random, secret_parts};
 
 use super::{Hit, marks};
-use crate::secrets::Known;
-use crate::secrets::harvest::is_name_byte;
-use crate::secrets::known::Label;
+use crate::app::secrets::Known;
+use crate::app::secrets::harvest::is_name_byte;
+use crate::app::secrets::known::Label;
 
 const LONGEST_LABEL: usize = 128;
 const LONGEST_LITERAL: usize = 4096;

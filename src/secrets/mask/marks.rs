@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cc_redact_redactors::secretlike::looks_random;
 
-use crate::secrets::harvest::is_name_byte;
+use crate::app::secrets::harvest::is_name_byte;
 
 pub const OPENING: &str = "{{REDACTED";
 pub const CLOSING: &str = "}}";

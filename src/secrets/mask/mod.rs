@@ -12,13 +12,13 @@ mod stream;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use assignments::Assignments;
 use cc_redact_redactors::Secret;
 use cc_redact_redactors::secretlike::find_tokens;
+use spelled::Spelled;
 
 use super::Known;
 use super::harvest::is_name_byte;
-use assignments::Assignments;
-use spelled::Spelled;
 
 /// A piece of one line that must be masked.
 #[derive(Clone, Debug, PartialEq)]

@@ -6,7 +6,7 @@ use cc_redact_redactors::secretlike::Strength;
 
 use super::grams::Grams;
 use super::{Hit, key_blocks, projections, spellings};
-use crate::secrets::{Known, KnownSecret};
+use crate::app::secrets::{Known, KnownSecret};
 
 /// Output gets cut, so this much of a random secret counts as the secret.
 const FRAGMENT: usize = 16;

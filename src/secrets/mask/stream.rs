@@ -2,7 +2,9 @@
 //!
 //! Two workers take turns: while one reads or writes its window, the other searches its own.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{
+    ErrorKind, Read, Write, {self},
+};
 use std::ops::Range;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
@@ -15,7 +17,7 @@ const WINDOW: usize = 512 << 10;
 /// Kept in view on both sides of what is written, so that no secret is cut by a window's edge.
 const CONTEXT: usize = LONGEST_BLOCK;
 
-struct Source<R, F> {
+struct Reader<R, F> {
     input: R,
     has_more: F,
     /// The end of the last window, with which the next one starts.
@@ -25,13 +27,13 @@ struct Source<R, F> {
     has_ended: bool,
 }
 
-struct Sink<W> {
+struct Writer<W> {
     output: W,
     /// How far the last secret reached into the part of the next window.
     overrun: usize,
 }
 
-/// A worker's place in the ring in which the source or the sink is handed on.
+/// A worker's place in the ring in which the reader or the writer is handed on.
 struct Turn<T>(Receiver<T>, Sender<T>);
 
 impl Masker {
@@ -42,12 +44,13 @@ impl Masker {
         output: impl Write + Send,
         has_more: impl FnMut() -> bool + Send,
     ) -> io::Result<()> {
-        let [our_source, their_source] =
-            ring(Source { input, has_more, carried: Vec::new(), done: 0, has_ended: false });
-        let [our_sink, their_sink] = ring(Sink { output, overrun: 0 });
+        let [our_reader, their_reader] =
+            ring(Reader { input, has_more, carried: Vec::new(), done: 0, has_ended: false });
+        let [our_writer, their_writer] = ring(Writer { output, overrun: 0 });
         thread::scope(|scope| {
-            let other = thread::Builder::new().spawn_scoped(scope, || self.work(their_source, their_sink))?;
-            let ours = self.work(our_source, our_sink);
+            let other =
+                thread::Builder::new().spawn_scoped(scope, || self.work(their_reader, their_writer))?;
+            let ours = self.work(our_reader, our_writer);
             ours.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })
     }
@@ -55,19 +58,19 @@ impl Masker {
     /// A worker that stops, for whatever reason, breaks the rings, and so the other stops too.
     fn work<R: Read, F: FnMut() -> bool, W: Write>(
         &self,
-        sources: Turn<Source<R, F>>,
-        sinks: Turn<Sink<W>>,
+        readers: Turn<Reader<R, F>>,
+        writers: Turn<Writer<W>>,
     ) -> io::Result<()> {
         let mut buffer = vec![0; WINDOW];
-        while let Ok(mut source) = sources.0.recv()
-            && !source.has_ended
+        while let Ok(mut reader) = readers.0.recv()
+            && !reader.has_ended
         {
-            let (window, part) = source.fill(&mut buffer)?;
-            sources.1.send(source).ok();
+            let (window, part) = reader.fill(&mut buffer)?;
+            readers.1.send(reader).ok();
             let hits = self.find(window);
-            let Ok(mut sink) = sinks.0.recv() else { break };
-            sink.write(window, part, hits)?;
-            sinks.1.send(sink).ok();
+            let Ok(mut writer) = writers.0.recv() else { break };
+            writer.write(window, part, hits)?;
+            writers.1.send(writer).ok();
         }
         Ok(())
     }
@@ -79,7 +82,7 @@ fn ring<T>(first: T) -> [Turn<T>; 2] {
     [Turn(ours, to_them), Turn(theirs, to_us)]
 }
 
-impl<R: Read, F: FnMut() -> bool> Source<R, F> {
+impl<R: Read, F: FnMut() -> bool> Reader<R, F> {
     /// The next window, and the part of it that is to be written.
     fn fill<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<(&'a [u8], Range<usize>)> {
         let (start, mut filled) = (self.done, self.carried.len());
@@ -106,7 +109,7 @@ impl<R: Read, F: FnMut() -> bool> Source<R, F> {
     }
 }
 
-impl<W: Write> Sink<W> {
+impl<W: Write> Writer<W> {
     /// Writes a part of the window, and on to the end of a secret that starts in it.
     fn write(&mut self, window: &[u8], part: Range<usize>, mut hits: Vec<Hit>) -> io::Result<()> {
         let start = part.start + self.overrun;

@@ -4,11 +4,10 @@ mod tokens;
 
 use std::collections::BTreeMap;
 
-use super::{
-    Arg, Input, Options, Redirect, listed, locate,
-    walk::{Walked, Walker},
-};
 use tokens::Token;
+
+use super::walk::{Walked, Walker};
+use super::{Arg, Input, Options, Redirect, listed, locate};
 
 const DELETES_TREE: &str =
     "rmtree rm_rf rm_r remove_dir remove_entry remove_tree rimraf rimrafSync removeSync emptyDirSync";

@@ -1,9 +1,7 @@
 //! Cloud and hosting services: what deletes buckets, instances, databases and repositories.
 
-use crate::{
-    guard::commands::rule::{Rule, Test},
-    policy::Level,
-};
+use crate::app::guard::commands::rule::{Rule, Test};
+use crate::app::policy::Level;
 
 pub const RULES: &[Rule] = &[
     Rule {

@@ -1,16 +1,11 @@
 //! Databases: statements, flushes and resets that destroy data.
 
-use crate::{
-    guard::commands::{
-        case::Case,
-        form::fits,
-        loss,
-        rule::{Rule, Test},
-        sql,
-    },
-    policy::Level,
-    shell::{Arg, Call},
-};
+use crate::app::guard::commands::case::Case;
+use crate::app::guard::commands::form::fits;
+use crate::app::guard::commands::rule::{Rule, Test};
+use crate::app::guard::commands::{loss, sql};
+use crate::app::policy::Level;
+use crate::app::shell::{Arg, Call};
 
 pub const RULES: &[Rule] = &[
     Rule {

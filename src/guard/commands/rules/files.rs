@@ -2,19 +2,18 @@
 
 use std::path::Path;
 
-use crate::{
-    guard::commands::{
-        case::{Case, Place},
-        effects::Action,
-        form::fits,
-        loss::{self, Loss},
-        repository,
-        rule::{Rule, Test},
-        search::Search,
-        transfers,
-    },
-    policy::Level,
-    shell::{self, Arg},
+use crate::app::guard::commands::case::{Case, Place};
+use crate::app::guard::commands::effects::Action;
+use crate::app::guard::commands::form::fits;
+use crate::app::guard::commands::loss::{
+    Loss, {self},
+};
+use crate::app::guard::commands::rule::{Rule, Test};
+use crate::app::guard::commands::search::Search;
+use crate::app::guard::commands::{repository, transfers};
+use crate::app::policy::Level;
+use crate::app::shell::{
+    Arg, {self},
 };
 
 pub const RULES: &[Rule] = &[

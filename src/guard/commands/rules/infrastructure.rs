@@ -1,12 +1,8 @@
 //! Infrastructure as code: what tears a stack down, or makes its tool forget it.
 
-use crate::{
-    guard::commands::{
-        case::Case,
-        rule::{Rule, Test},
-    },
-    policy::Level,
-};
+use crate::app::guard::commands::case::Case;
+use crate::app::guard::commands::rule::{Rule, Test};
+use crate::app::policy::Level;
 
 pub const RULES: &[Rule] = &[
     Rule {

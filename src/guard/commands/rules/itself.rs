@@ -2,14 +2,10 @@
 
 use std::path::Path;
 
-use crate::{
-    guard::commands::{
-        case::Case,
-        effects::Action,
-        rule::{Rule, Test},
-    },
-    policy::Level,
-};
+use crate::app::guard::commands::case::Case;
+use crate::app::guard::commands::effects::Action;
+use crate::app::guard::commands::rule::{Rule, Test};
+use crate::app::policy::Level;
 
 pub const RULES: &[Rule] = &[
     Rule {

@@ -2,23 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{
-    guard::{
-        commands::{
-            appends,
-            case::Case,
-            content::{self, Content, Origin},
-            copies::Copied,
-            effects::Action,
-            loss,
-            rule::{Rule, Test},
-            search::Search,
-            transfers, twins, watched,
-        },
-        overwrite,
-    },
-    policy::{Level, walk::survey},
-    shell::{self, Arg, Output},
+use crate::app::guard::commands::case::Case;
+use crate::app::guard::commands::content::{
+    Content, Origin, {self},
+};
+use crate::app::guard::commands::copies::Copied;
+use crate::app::guard::commands::effects::Action;
+use crate::app::guard::commands::rule::{Rule, Test};
+use crate::app::guard::commands::search::Search;
+use crate::app::guard::commands::{appends, loss, transfers, twins, watched};
+use crate::app::guard::overwrite;
+use crate::app::policy::Level;
+use crate::app::policy::walk::survey;
+use crate::app::shell::{
+    Arg, Output, {self},
 };
 
 pub const RULES: &[Rule] = &[

@@ -3,18 +3,14 @@
 use std::path::Path;
 
 use super::protected::protected_within;
-use crate::{
-    git,
-    guard::commands::{
-        case::Case,
-        effects::Action,
-        repository,
-        rule::{Rule, Test},
-    },
-    policy::Level,
-    shell::{Arg, Git, Output, listed},
-    store::files,
-};
+use crate::app::git;
+use crate::app::guard::commands::case::Case;
+use crate::app::guard::commands::effects::Action;
+use crate::app::guard::commands::repository;
+use crate::app::guard::commands::rule::{Rule, Test};
+use crate::app::policy::Level;
+use crate::app::shell::{Arg, Git, Output, listed};
+use crate::app::store::files;
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -192,9 +188,10 @@ fn in_index(case: &Case, folder: &Path) -> Option<String> {
     let mut pathspecs = vec![":/".to_owned()];
     for git in earlier_git(case, folder).iter().filter(|git| listed("reset restore rm", git.subcommand)) {
         let paths = git.options().operands.into_iter().filter(|arg| arg.text != "HEAD");
-        pathspecs.extend(
-            paths.map(|arg| format!(":(exclude){}", crate::shell::locate(&git.cwd, &arg.text).display())),
-        );
+        pathspecs
+            .extend(paths.map(|arg| {
+                format!(":(exclude){}", crate::app::shell::locate(&git.cwd, &arg.text).display())
+            }));
     }
     let staged = |pathspecs: &[&str]| in_diff(case, folder, &["--cached"], pathspecs).flatten();
     let found = staged(&Vec::from_iter(pathspecs.iter().map(String::as_str)))?;

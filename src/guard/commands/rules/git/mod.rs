@@ -5,17 +5,14 @@ mod tree;
 
 use std::path::Path;
 
-use crate::{
-    guard::commands::{
-        case::Case,
-        loss,
-        rule::{Rule, Test},
-    },
-    policy::Level,
-    shell::{Git, Host, Options, listed},
-};
 use refs::{force_pushed, orphaned, stash_dropped};
 use tree::{cleaned, discarded};
+
+use crate::app::guard::commands::case::Case;
+use crate::app::guard::commands::loss;
+use crate::app::guard::commands::rule::{Rule, Test};
+use crate::app::policy::Level;
+use crate::app::shell::{Git, Host, Options, listed};
 
 pub const RULES: &[Rule] = &[
     Rule {

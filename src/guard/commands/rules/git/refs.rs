@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::{folder, is_stash_push, ran_earlier, unseen};
-use crate::{
-    guard::commands::{case::Case, form::fits, repository},
-    shell::{Arg, Git, Options, listed},
-};
+use crate::app::guard::commands::case::Case;
+use crate::app::guard::commands::form::fits;
+use crate::app::guard::commands::repository;
+use crate::app::shell::{Arg, Git, Options, listed};
 
 pub fn stash_dropped(case: &Case, git: &Git) -> Option<String> {
     let verb =

@@ -1,10 +1,10 @@
 //! What a git command would take from the work tree.
 
 use super::{folder, is_stash_push, ran_earlier, unseen};
-use crate::{
-    guard::commands::{case::Case, form::fits, loss, repository},
-    shell::{Arg, Git, Output, listed, locate},
-};
+use crate::app::guard::commands::case::Case;
+use crate::app::guard::commands::form::fits;
+use crate::app::guard::commands::{loss, repository};
+use crate::app::shell::{Arg, Git, Output, listed, locate};
 
 fn texts<'a>(args: &[&'a Arg]) -> Vec<&'a str> {
     args.iter().map(|arg| arg.known().unwrap_or(".")).collect()

@@ -2,11 +2,10 @@
 
 mod selection;
 
-use crate::{
-    guard::commands::rule::{Rule, Test},
-    policy::Level,
-};
 use selection::{remote_environment, sensitive_outputs, unless_narrowed};
+
+use crate::app::guard::commands::rule::{Rule, Test};
+use crate::app::policy::Level;
 
 const SAYS: &str = "{} would print a secret that masking doesn't know. Capture it, as in `NAME=$(...)`, pipe it to the program that needs it, or save it with `| {cc} set FILE KEY --stdin`.";
 

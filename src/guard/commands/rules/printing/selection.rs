@@ -1,13 +1,11 @@
 //! Whether the part that a command picks for printing can hold a secret.
 
-use crate::{
-    guard::commands::{
-        case::Case,
-        filters,
-        form::{self, fits},
-    },
-    shell::{Arg, Host},
+use crate::app::guard::commands::case::Case;
+use crate::app::guard::commands::filters;
+use crate::app::guard::commands::form::{
+    fits, {self},
 };
+use crate::app::shell::{Arg, Host};
 
 /// Terraform shows a sensitive output when it is asked for by name, and all of them in JSON.
 pub fn sensitive_outputs(case: &Case) -> Option<String> {

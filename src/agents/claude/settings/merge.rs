@@ -7,8 +7,10 @@ use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 
 use super::document::{Document, Listed, elements, member};
-use super::hooks::{Group, Launcher, Origin};
-use super::splice::{self, Layout, Splice};
+use super::hooks::{Author, Group, Launcher};
+use super::splice::{
+    Layout, Splice, {self},
+};
 
 /// The containers that were empty until we filled them, each with the blanks that it held.
 /// Their names are `""` for the whole document, `"/hooks"` and `"/hooks/EVENT"`.
@@ -29,7 +31,7 @@ pub fn add(text: &str, launcher: Launcher, blanks: &mut Blanks) -> Result<String
     let current = groups.iter().filter_map(|group| listed.iter().find(|listed| group.is_listed_as(listed)));
     let current: Vec<usize> = current.map(|listed| listed.start).collect();
     let is_stale = |listed: &Listed| {
-        matches!(launcher.origin(listed.command), Origin::Installed | Origin::Npm)
+        matches!(launcher.author(listed.command), Author::Installed | Author::Npm)
             && !current.contains(&listed.start)
     };
     Ok(without(&document, is_stale, blanks).unwrap_or(text))
@@ -37,7 +39,7 @@ pub fn add(text: &str, launcher: Launcher, blanks: &mut Blanks) -> Result<String
 
 /// The text without the hooks that `install` wrote, or `None` if they were all there is to it.
 pub fn remove(document: &Document, launcher: Launcher, blanks: &Blanks) -> Option<String> {
-    without(document, |listed| launcher.origin(listed.command) == Origin::Installed, blanks)
+    without(document, |listed| launcher.author(listed.command) == Author::Installed, blanks)
 }
 
 impl Group {

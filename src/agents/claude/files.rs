@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::policy::{ClientFiles, Places, folder_in, paths};
+use crate::app::paths;
+use crate::app::places::{ClientFiles, Places, folder_in};
 
 /// The places of this call. `cwd` is the agent's working directory, where it isn't ours.
 pub fn locate(cwd: Option<&Path>) -> Result<Places> {

@@ -14,13 +14,13 @@ use std::{env, fs};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use self::document::Document;
-use self::hooks::{Launcher, Origin};
+use self::hooks::{Author, Launcher};
 use self::receipt::Receipt;
 pub use self::review::{Review, Switch};
-use crate::message::printable;
-use crate::policy::paths::resolve;
-use crate::policy::{Places, folder_in};
-use crate::store::files;
+use crate::app::message::printable;
+use crate::app::paths::resolve;
+use crate::app::places::{Places, folder_in};
+use crate::app::store::files;
 
 const BOM: &str = "\u{feff}";
 const NO_SETTINGS: &str = "{}\n";
@@ -34,7 +34,7 @@ pub enum Owner {
 
 /// What `install` or `uninstall` did.
 #[derive(Default)]
-pub struct Change {
+pub struct Registration {
     pub changed: bool,
     /// Entries for the npm package that gave way to ours.
     pub replaced: usize,
@@ -67,11 +67,11 @@ impl Registry {
         Ok(Self { path, program: own_path()?, owner, state_dir: places.state_dir() })
     }
 
-    pub fn install(&self) -> Result<Change> {
+    pub fn install(&self) -> Result<Registration> {
         self.add_hooks().with_context(|| self.left_alone())
     }
 
-    pub fn uninstall(&self) -> Result<Change> {
+    pub fn uninstall(&self) -> Result<Registration> {
         self.remove_hooks().with_context(|| self.left_alone())
     }
 
@@ -86,10 +86,10 @@ impl Registry {
         }
     }
 
-    fn add_hooks(&self) -> Result<Change> {
+    fn add_hooks(&self) -> Result<Registration> {
         let saved = Saved::read(&self.path)?;
         let document = Document::parse(saved.json())?;
-        let mut receipt = match self.count(&document, Origin::Installed) {
+        let mut receipt = match self.count(&document, Author::Installed) {
             0 => Receipt::default(),
             _ => Receipt::load(&self.state_dir, &resolve(&self.path)),
         };
@@ -102,13 +102,13 @@ impl Registry {
             self.write(saved.bom, &text)?;
             self.keep(&receipt);
         }
-        Ok(Change { changed, replaced: self.count(&document, Origin::Npm), ..Change::default() })
+        Ok(Registration { changed, replaced: self.count(&document, Author::Npm), ..Registration::default() })
     }
 
-    fn remove_hooks(&self) -> Result<Change> {
+    fn remove_hooks(&self) -> Result<Registration> {
         let saved = Saved::read(&self.path)?;
         let document = Document::parse(saved.json())?;
-        let changed = self.count(&document, Origin::Installed) > 0;
+        let changed = self.count(&document, Author::Installed) > 0;
         if changed {
             let receipt = Receipt::load(&self.state_dir, &resolve(&self.path));
             match merge::remove(&document, self.launcher(), &receipt.blanks).or(receipt.blank_file) {
@@ -118,11 +118,15 @@ impl Registry {
             }
             self.keep(&Receipt::default());
         }
-        Ok(Change { changed, by_hand: self.count(&document, Origin::ByHand), ..Change::default() })
+        Ok(Registration {
+            changed,
+            by_hand: self.count(&document, Author::ByHand),
+            ..Registration::default()
+        })
     }
 
-    fn count(&self, document: &Document, origin: Origin) -> usize {
-        document.hooks().iter().filter(|listed| self.launcher().origin(listed.command) == origin).count()
+    fn count(&self, document: &Document, author: Author) -> usize {
+        document.hooks().iter().filter(|listed| self.launcher().author(listed.command) == author).count()
     }
 
     fn write(&self, bom: &str, text: &str) -> Result<()> {

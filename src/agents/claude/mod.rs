@@ -11,15 +11,14 @@ pub mod version;
 
 use std::path::Path;
 
+pub use answer::Answer;
 use anyhow::Result;
+pub use files::locate;
 use serde_json::Value;
 
-pub use answer::Answer;
-pub use files::locate;
-
-use crate::dispatch::dispatch;
-use crate::event::{Event, Outcome};
-use crate::policy::Policy;
+use crate::app::dispatch::dispatch;
+use crate::app::event::{Event, Outcome};
+use crate::app::policy::Policy;
 
 /// Answers one hook event. An error means that the event can't be judged, and must block the call.
 pub fn hook(input: Vec<u8>) -> Result<Answer> {
@@ -36,5 +35,5 @@ pub fn hook(input: Vec<u8>) -> Result<Answer> {
 
 fn judge(request: &Value, event: &Event) -> Result<Outcome> {
     let policy = Policy::load(locate(request["cwd"].as_str().map(Path::new))?);
-    Ok(dispatch(&policy, &events::origin(request), event))
+    Ok(dispatch(&policy, &events::caller(request), event))
 }

@@ -4,8 +4,8 @@ use serde_json::{Map, Value};
 
 use super::events;
 use super::json::texts_in;
-use crate::event::{Event, Outcome};
-use crate::guard::Verdict;
+use crate::app::event::{Event, Outcome};
+use crate::app::guard::Verdict;
 
 #[derive(Debug, PartialEq)]
 pub enum Answer {

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::document::Listed;
-use crate::message::shell_word;
+use crate::app::message::shell_word;
 
 const GUARDED_TOOLS: &str = "Read|Grep|Edit|MultiEdit|Write|NotebookEdit|Bash|Monitor";
 const EVENTS: [&str; 7] = [
@@ -75,10 +75,10 @@ impl Launcher<'_> {
     }
 
     /// Whose hook a command is. This launcher's own counts even when the binary has another name.
-    pub fn origin(self, command: &str) -> Origin {
+    pub fn author(self, command: &str) -> Author {
         match self {
-            Self::At(program) if command == shell_word(program) => Origin::Installed,
-            _ => Origin::of(command),
+            Self::At(program) if command == shell_word(program) => Author::Installed,
+            _ => Author::of(command),
         }
     }
 }
@@ -101,7 +101,7 @@ fn how_to_install() -> String {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Origin {
+pub enum Author {
     /// Written by `install`, of this release or another.
     Installed,
     /// Our binary, in a spelling that `install` doesn't write.
@@ -111,7 +111,7 @@ pub enum Origin {
     Other,
 }
 
-impl Origin {
+impl Author {
     pub fn of(command: &str) -> Self {
         if command.starts_with(FIND_PROGRAM) || installed_program(command).is_some() {
             return Self::Installed;
@@ -151,23 +151,23 @@ mod tests {
     #[test]
     fn tells_whose_hook_a_command_is() {
         let cases = [
-            (Origin::Installed, &["/usr/bin/cc-redact", r"'/home/o'\''neil/my bin/cc-redact'"][..]),
-            (Origin::ByHand, &["cc-redact", "cc-redact --cleanup", "\"$HOME/.local/bin/cc-redact\""]),
+            (Author::Installed, &["/usr/bin/cc-redact", r"'/home/o'\''neil/my bin/cc-redact'"][..]),
+            (Author::ByHand, &["cc-redact", "cc-redact --cleanup", "\"$HOME/.local/bin/cc-redact\""]),
             (
-                Origin::Npm,
+                Author::Npm,
                 &["npx cc-redact", "npx -y cc-redact@latest --cleanup", "/usr/bin/npx --yes cc-redact"],
             ),
-            (Origin::Npm, &["bunx cc-redact", "bunx --bun cc-redact@1.2", "pnpm dlx cc-redact --cleanup"]),
+            (Author::Npm, &["bunx cc-redact", "bunx --bun cc-redact@1.2", "pnpm dlx cc-redact --cleanup"]),
             (
-                Origin::Other,
+                Author::Other,
                 &["", "npx cc-redact-extra", "npx @acme/cc-redact", "npx cc-redact && ./audit.sh"],
             ),
-            (Origin::Other, &["/opt/cc-redact/audit", "/bin/time /usr/bin/cc-redact", "./audit;cc-redact"]),
-            (Origin::Other, &["echo cc-redact", "cc-redact env-sync check"]),
+            (Author::Other, &["/opt/cc-redact/audit", "/bin/time /usr/bin/cc-redact", "./audit;cc-redact"]),
+            (Author::Other, &["echo cc-redact", "cc-redact env-sync check"]),
         ];
-        for (origin, commands) in cases {
+        for (author, commands) in cases {
             for command in commands {
-                assert_eq!(Origin::of(command), origin, "{command}");
+                assert_eq!(Author::of(command), author, "{command}");
             }
         }
     }

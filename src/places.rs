@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::paths::{normalize, resolve};
+use crate::app::paths::{normalize, resolve};
 
 pub const PATTERNS_FILE: &str = ".redactcc";
 pub const SETTINGS_FILE: &str = ".redactcc.toml";
@@ -83,7 +83,7 @@ impl Places {
             (_, Ok(inside)) => Path::new("~").join(inside),
             _ => path.to_owned(),
         };
-        crate::message::printable(&short.to_string_lossy())
+        crate::app::message::printable(&short.to_string_lossy())
     }
 
     /// The folder in which tools keep their configuration.

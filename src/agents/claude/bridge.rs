@@ -12,8 +12,8 @@ use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
 use super::{Answer, events};
-use crate::event::{Event, Outcome};
-use crate::guard::Verdict;
+use crate::app::event::{Event, Outcome};
+use crate::app::guard::Verdict;
 
 /// `None` for an event that isn't the mod's.
 pub fn read(request: &mut Value) -> Result<Option<Event>> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::version;
-use crate::store::files;
+use crate::app::store::files;
 
 const SOURCES: [&str; 7] = [
     include_str!("hooks/bridge.js"),

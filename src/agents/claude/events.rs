@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::json::texts_in;
-use crate::event::{Change, Event, Origin, Replacement};
+use crate::app::event::{Caller, Change, Event, Replacement};
 
 /// How many lines the client reads when it is given no limit.
 const DEFAULT_LINES: usize = 2000;
@@ -16,9 +16,9 @@ pub fn name(request: &Value) -> &str {
     request["hook_event_name"].as_str().unwrap_or("PreToolUse")
 }
 
-pub fn origin(request: &Value) -> Origin {
+pub fn caller(request: &Value) -> Caller {
     let is_set = |variable| env::var_os(variable).is_some_and(|value| value == "1");
-    Origin {
+    Caller {
         session: text(request, "session_id"),
         call: text(request, "tool_use_id"),
         sees_all_text: is_set("CC_REDACT_MOD"),

@@ -7,10 +7,12 @@ use anyhow::Result;
 use jsonc_parser::ast::Value;
 
 use super::document::{Document, Listed, member};
-use super::hooks::{self, Launcher, Origin};
+use super::hooks::{
+    Author, Launcher, {self},
+};
 use super::{Saved, programs_on_path};
-use crate::policy::Places;
-use crate::policy::paths::resolve;
+use crate::app::paths::resolve;
+use crate::app::places::Places;
 
 const MANAGED: &str = match cfg!(target_os = "macos") {
     true => "/Library/Application Support/ClaudeCode/managed-settings.json",
@@ -64,10 +66,10 @@ impl Review {
         let saved = Saved::read(file)?;
         let document = Document::parse(saved.json())?;
         for listed in document.hooks() {
-            match Origin::of(listed.command) {
-                Origin::Installed | Origin::ByHand => self.count(&listed, file, places),
-                Origin::Npm => push_new(&mut self.npm_in, file.to_owned()),
-                Origin::Other => {}
+            match Author::of(listed.command) {
+                Author::Installed | Author::ByHand => self.count(&listed, file, places),
+                Author::Npm => push_new(&mut self.npm_in, file.to_owned()),
+                Author::Other => {}
             }
         }
         self.read_switches(&document.root, file, places);
@@ -139,8 +141,8 @@ fn missing_program(command: &str, places: &Places) -> Option<String> {
     if let Some(program) = hooks::installed_program(command) {
         return (!Path::new(&program).is_file()).then_some(program);
     }
-    let fallback = match Origin::of(command) {
-        Origin::Installed => Some(places.home.join(".local/bin/cc-redact")),
+    let fallback = match Author::of(command) {
+        Author::Installed => Some(places.home.join(".local/bin/cc-redact")),
         // A path written by hand may hold anything that a shell expands.
         _ if command.contains('/') => return None,
         _ => None,

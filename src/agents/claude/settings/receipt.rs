@@ -7,7 +7,7 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use super::merge::Blanks;
-use crate::store::files;
+use crate::app::store::files;
 
 const FILE_NAME: &str = "installs-v1.json";
 

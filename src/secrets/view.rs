@@ -5,9 +5,9 @@ use std::{fmt, io};
 
 use cc_redact_redactors::{Entry, Format, Limit, scan, view};
 
-use crate::secrets::Scope;
-use crate::secrets::reveal::Reveal;
-use crate::store::files;
+use crate::app::secrets::Scope;
+use crate::app::secrets::reveal::Reveal;
+use crate::app::store::files;
 
 pub struct View {
     pub text: String,

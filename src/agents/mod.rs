@@ -1,0 +1,3 @@
+//! One folder for each agent that we guard.
+
+pub mod claude;
