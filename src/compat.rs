@@ -1,14 +1,50 @@
 //! The library's released names. Each is an alias, or converts and calls the product's code.
 
+use crate::app::agents::Agent;
+use crate::app::agents::claude::Claude;
+use crate::app::event::{Caller, Event};
+use crate::app::guard::wording;
+use crate::app::outcome::{Objection, Outcome, Redirect};
+use crate::app::policy::Policy;
+
+fn caller(origin: &event::Origin) -> Caller {
+    let event::Origin { session, call, sees_all_text, has_pane, in_background } = origin.clone();
+    let mut caller = Claude.caller(&Event::SessionStart);
+    caller.can.ask = true;
+    Caller { session, call, sees_all_text, has_pane, in_background, ..caller }
+}
+
+fn worded(policy: &Policy, mut outcome: Outcome) -> event::Outcome {
+    let verdict = match wording::verdict(policy, &caller(&event::Origin::default()), &mut outcome) {
+        wording::Verdict::Pass => guard::Verdict::Pass,
+        wording::Verdict::Redirect(Redirect { to, needs_no_prompt }) => {
+            guard::Verdict::Redirect { to, needs_no_prompt }
+        }
+        wording::Verdict::Ask(reason) => guard::Verdict::Ask(reason),
+        wording::Verdict::Deny(reason) => guard::Verdict::Deny(reason),
+    };
+    event::Outcome { verdict, changed: outcome.changed, notes: outcome.notes, lines: outcome.lines }
+}
+
+fn verdict(policy: &Policy, objections: impl IntoIterator<Item = Objection>) -> guard::Verdict {
+    worded(policy, Outcome::objecting(objections)).verdict
+}
+
 pub mod claude {
-    pub use crate::app::agents::claude::{Answer, hook, locate};
+    pub use crate::app::agents::Answer;
+    pub use crate::app::agents::claude::locate;
+
+    pub fn hook(input: Vec<u8>) -> anyhow::Result<Answer> {
+        crate::app::agents::hook(&super::Claude, input)
+    }
 
     pub mod plugin {
         pub use crate::app::agents::claude::plugin::{State, folder, install, state, uninstall};
     }
     pub mod settings {
+        pub use crate::app::agents::Owner;
         pub use crate::app::agents::claude::settings::{
-            Owner, Registration as Change, Registry, Review, Switch, own_path,
+            Registration as Change, Registry, Review, Switch, own_path,
         };
     }
     pub mod version {
@@ -86,6 +122,17 @@ pub mod secrets {
         Known, KnownSecret, MOST_SECRETS, Scope, named_in_command, refresh, remember,
     };
 
+    impl Scope<'_> {
+        /// It counts only before the secrets are first needed.
+        pub fn learn_from_diffs(&self, texts: &[impl AsRef<str>]) {
+            let mut wider = self.showing(texts);
+            if !wider.hunks.is_empty() {
+                wider.known();
+                self.known.get_or_init(|| wider.known.take().unwrap_or_default());
+            }
+        }
+    }
+
     pub mod harvest {
         pub use crate::app::secrets::harvest::{mask_name, parts_of};
     }
@@ -116,9 +163,10 @@ pub mod store {
     }
     pub mod files {
         pub use crate::app::store::files::{
-            LARGEST_FILE, create_private, create_private_dir, decode, existing_in, open, read, read_opened,
-            read_text, save_cache, sweep, write_atomic,
+            LARGEST_FILE, create_private_dir, decode, open, read, read_opened, read_text, save_cache, sweep,
+            write_atomic,
         };
+        pub use crate::app::sys::{create_private, existing_in};
     }
     pub mod findings {
         pub use crate::app::store::findings::{Finding, Ledger};
@@ -142,7 +190,268 @@ pub mod view {
 }
 
 pub mod event {
-    pub use crate::app::event::{Caller as Origin, Change, Event, Outcome, Replacement};
+    use super::guard::Verdict;
+    pub use crate::app::event::{Change, Replacement};
+
+    #[derive(Clone)]
+    pub enum Event {
+        Read { path: String, lines: std::ops::Range<usize> },
+        Mention { path: String },
+        Search { path: Option<String>, glob: Option<String> },
+        Edit { path: String, change: Change },
+        EditAttempt { path: String, change: Change },
+        Command { line: String },
+        Finished { path: Option<String>, command: Option<String>, output: Vec<String> },
+        Outgoing { texts: Vec<String> },
+        Prompt { mentions: Vec<String> },
+        SessionStart,
+        TurnEnd,
+        SessionEnd,
+    }
+
+    #[derive(Clone, Debug, Default)]
+    pub struct Origin {
+        pub session: Option<String>,
+        pub call: Option<String>,
+        pub sees_all_text: bool,
+        pub has_pane: bool,
+        pub in_background: bool,
+    }
+
+    #[derive(Default)]
+    pub struct Outcome {
+        pub verdict: Verdict,
+        pub changed: Vec<(usize, String)>,
+        pub notes: Vec<String>,
+        pub lines: Vec<String>,
+    }
+
+    impl Outcome {
+        pub fn and(self, other: Self) -> Self {
+            Self {
+                verdict: self.verdict.stricter(other.verdict),
+                changed: [self.changed, other.changed].concat(),
+                notes: [self.notes, other.notes].concat(),
+                lines: [self.lines, other.lines].concat(),
+            }
+        }
+    }
+
+    impl From<Verdict> for Outcome {
+        fn from(verdict: Verdict) -> Self {
+            Self { verdict, ..Self::default() }
+        }
+    }
 }
 
-pub use crate::app::{dispatch, env_sync, guard};
+pub mod dispatch {
+    use super::event::{Event as Old, Origin, Outcome};
+    use super::{Event, Policy, caller, worded};
+    use crate::app::event::{FileChange, ToolCall};
+
+    pub fn dispatch(policy: &Policy, origin: &Origin, event: &Old) -> Outcome {
+        let run = |event| worded(policy, crate::app::dispatch::dispatch(policy, &caller(origin), &event));
+        let on_file =
+            |path, output| Event::After { call: ToolCall::Other { paths: Vec::from_iter(path) }, output };
+        match event.clone() {
+            Old::Read { path, lines } => run(Event::Before(ToolCall::Read { path, lines })),
+            Old::Mention { path } => run(Event::Mention { path }),
+            Old::Search { path, glob } => run(Event::Before(ToolCall::Search { path, glob })),
+            Old::Edit { path, change } => {
+                run(Event::Before(ToolCall::Change(vec![FileChange { path, change }])))
+            }
+            Old::EditAttempt { path, change } => run(Event::Attempt(FileChange { path, change })),
+            Old::Command { line } => run(Event::Before(ToolCall::Command { line })),
+            Old::Finished { path, command: None, output } => run(on_file(path, output)),
+            Old::Finished { path, command: Some(line), output } => {
+                let of_file = path.map(|path| run(on_file(Some(path), Vec::new()))).unwrap_or_default();
+                of_file.and(run(Event::After { call: ToolCall::Command { line }, output }))
+            }
+            Old::Outgoing { texts } => run(Event::Outgoing { texts }),
+            Old::Prompt { mentions } => run(Event::Prompt { mentions }),
+            Old::SessionStart => run(Event::SessionStart),
+            Old::TurnEnd => run(Event::TurnEnd),
+            Old::SessionEnd => run(Event::SessionEnd),
+        }
+    }
+}
+
+pub mod env_sync {
+    use super::event::{Origin, Outcome};
+    use super::guard::Verdict;
+    use super::secrets::Scope;
+    use super::shell::Script;
+    use super::{Policy, caller, verdict, worded};
+    pub use crate::app::env_sync::{Check, by_variable, check, open, report};
+    use crate::app::{self, guard};
+
+    pub mod switch {
+        pub use crate::app::env_sync::switch::save;
+    }
+    pub mod wording {
+        pub use crate::app::env_sync::wording::{Report, closed, entry, shown};
+    }
+
+    pub fn judge_switch(line: &str, scope: &Scope, script: &Script) -> Verdict {
+        let found = guard::commands::judge(scope, script);
+        verdict(scope.policy, guard::sync_switch::judge(scope.policy, line, script, &found))
+    }
+
+    pub struct Hooks<'a> {
+        policy: &'a Policy,
+        origin: &'a Origin,
+    }
+
+    impl<'a> Hooks<'a> {
+        pub fn new(policy: &'a Policy, origin: &'a Origin) -> Self {
+            Self { policy, origin }
+        }
+
+        pub fn before_command(self, line: &'a str, scope: &Scope, script: &Script) -> Outcome {
+            match judge_switch(line, scope, script) {
+                Verdict::Pass => self.run(|hooks| hooks.before_command(line, script)),
+                refusal => refusal.into(),
+            }
+        }
+
+        pub fn after_command(self, line: &'a str) -> Outcome {
+            self.run(|hooks| hooks.after_command(line))
+        }
+
+        pub fn turn_end(self) -> Outcome {
+            self.run(|hooks| hooks.turn_end())
+        }
+
+        pub fn prompt(self) -> Outcome {
+            self.run(|hooks| hooks.prompt())
+        }
+
+        fn run(self, step: impl FnOnce(app::env_sync::Hooks) -> app::outcome::Outcome) -> Outcome {
+            worded(self.policy, step(app::env_sync::Hooks::new(self.policy, &caller(self.origin))))
+        }
+    }
+}
+
+pub mod guard {
+    use std::path::{Path, PathBuf};
+
+    use super::event::{Change, Origin, Outcome};
+    use super::secrets::Scope;
+    use super::shell::Script;
+    use super::{Agent, Claude, Policy, caller, verdict, worded, wording};
+    use crate::app::guard as new;
+
+    #[must_use]
+    #[derive(Clone, Debug, Default, PartialEq, Eq)]
+    pub enum Verdict {
+        #[default]
+        Pass,
+        Redirect {
+            to: PathBuf,
+            needs_no_prompt: bool,
+        },
+        Ask(String),
+        Deny(String),
+    }
+
+    impl Verdict {
+        /// Of two that are equally strict, the first.
+        pub fn stricter(self, other: Self) -> Self {
+            let strictness = |verdict: &Self| match verdict {
+                Self::Pass => 0,
+                Self::Redirect { .. } => 1,
+                Self::Ask(_) => 2,
+                Self::Deny(_) => 3,
+            };
+            if strictness(&other) > strictness(&self) { other } else { self }
+        }
+    }
+
+    pub mod advice {
+        pub use crate::app::guard::advice::{how_to_free, keys_and_set, path_word};
+    }
+
+    pub mod commands {
+        use super::*;
+        pub use crate::app::guard::commands::{FAMILIES, Family, Rule, problems, scope};
+        use crate::app::outcome::Objection;
+        use crate::app::policy::Level;
+        use crate::app::shell::Limit;
+
+        #[derive(Debug, Clone, PartialEq, Eq)]
+        pub struct Finding {
+            pub id: &'static str,
+            pub family: &'static str,
+            pub level: Level,
+            pub reason: String,
+        }
+
+        fn finding(Objection { grounds, family, .. }: &Objection, reason: String) -> Finding {
+            Finding { id: grounds.rule, family: family.unwrap_or(grounds.rule), level: grounds.level, reason }
+        }
+
+        impl From<Limit> for Finding {
+            fn from(limit: Limit) -> Self {
+                finding(&new::commands::past_limit(limit), limit.to_string())
+            }
+        }
+
+        pub fn judge(scope: &Scope, script: &Script) -> Verdict {
+            verdict(scope.policy, new::commands::judge(scope, script))
+        }
+
+        pub fn findings(scope: &Scope, script: &Script) -> Vec<Finding> {
+            let worded = |found| finding(found, wording::reason(scope.policy, Claude.words(), found));
+            new::commands::judge(scope, script).iter().map(worded).collect()
+        }
+    }
+
+    pub mod edit {
+        use super::*;
+
+        pub fn judge(scope: &Scope, path: &Path, change: &Change) -> Verdict {
+            verdict(scope.policy, new::edit::judge(scope, path, change))
+        }
+
+        pub fn judge_attempt(scope: &Scope, path: &Path, change: &Change) -> Verdict {
+            verdict(scope.policy, new::edit::judge_attempt(scope.policy, path, change))
+        }
+    }
+
+    pub mod overwrite {
+        use super::*;
+
+        pub fn saves_mask(scope: &Scope, path: &Path, text: &str, is_appending: bool) -> Option<String> {
+            let found = new::overwrite::saved_mask(scope, path, text, is_appending)?;
+            Some(wording::reason(scope.policy, Claude.words(), &found))
+        }
+
+        pub fn explain_miss(scope: &Scope, path: &Path, change: &Change) -> Verdict {
+            verdict(scope.policy, new::overwrite::explain_miss(scope.policy, path, change))
+        }
+    }
+
+    pub mod read {
+        use super::*;
+
+        pub fn judge(scope: &Scope, origin: &Origin, path: &Path, lines: &std::ops::Range<usize>) -> Outcome {
+            worded(scope.policy, new::read::judge(scope, &caller(origin), path, lines))
+        }
+    }
+
+    pub mod search {
+        use super::*;
+
+        pub fn judge(policy: &Policy, path: &Path, glob: Option<&str>) -> Verdict {
+            verdict(policy, new::search::judge(policy, path, glob))
+        }
+    }
+
+    pub mod set {
+        use super::*;
+
+        pub fn judge(scope: &Scope, script: &Script) -> Verdict {
+            verdict(scope.policy, new::set::judge(scope, script))
+        }
+    }
+}

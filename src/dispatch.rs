@@ -1,19 +1,16 @@
-//! Event in, outcome out: which layer handles what.
+//! Event in, outcome out: which layer handles what. The hook and `explain` both come through here.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use crate::app::event::{Caller, Event, Outcome};
-use crate::app::guard::{
-    Verdict, {self},
-};
-use crate::app::policy::Policy;
-use crate::app::secrets::{
-    Scope, {self},
-};
+use crate::app::event::{Caller, Event, FileChange, ToolCall};
+use crate::app::guard::wording;
+use crate::app::outcome::{Outcome, grounds};
+use crate::app::policy::{Level, Policy};
+use crate::app::secrets::{self, Scope};
 use crate::app::store::session::Session;
 use crate::app::store::views::Views;
-use crate::app::{env_sync, outgoing, shell};
+use crate::app::{env_sync, guard, outgoing, shell};
 
 /// A mention attaches the file from its start.
 const MENTIONED_LINES: std::ops::Range<usize> = 0..usize::MAX;
@@ -21,48 +18,32 @@ const MENTIONED_LINES: std::ops::Range<usize> = 0..usize::MAX;
 /// A panic counts as a failure to check, and what wasn't checked doesn't go through.
 pub fn dispatch(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
     let answer = || route(policy, caller, event).and(outgoing::tell_once(policy, caller, policy.problems()));
-    catch_unwind(AssertUnwindSafe(answer)).unwrap_or_else(|_| unchecked(event))
+    catch_unwind(AssertUnwindSafe(answer)).unwrap_or_else(|_| unchecked(policy, caller, event))
 }
 
 fn route(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
-    let places = &policy.places;
-    let on_file = |path: &str, judge: &dyn Fn(&Scope, &Path) -> Outcome| {
-        let path = places.absolute(path);
-        judge(&Scope::new(policy, vec![path.clone()]), &path)
-    };
-    let views = || Views::new(places, caller.session.as_deref());
+    let views = || Views::new(&policy.places, caller.session.as_deref());
     let sync = || env_sync::Hooks::new(policy, caller);
     match event {
-        Event::Read { path, lines } => {
-            on_file(path, &|scope, path| guard::read::judge(scope, caller, path, lines))
+        Event::Before(call) => before_call(policy, caller, call),
+        Event::After { call, output } => after_call(policy, caller, call, output),
+        Event::Attempt(FileChange { path, change }) => {
+            Outcome::objecting(guard::edit::judge_attempt(policy, &policy.places.absolute(path), change))
         }
         Event::Mention { path } => {
-            on_file(path, &|scope, path| guard::read::judge(scope, caller, path, &MENTIONED_LINES))
+            on_file(policy, path, |scope, path| guard::read::judge(scope, caller, path, &MENTIONED_LINES))
         }
-        Event::Search { path, glob } => {
-            guard::search::judge(policy, &places.absolute(path.as_deref().unwrap_or(".")), glob.as_deref())
-                .into()
+        Event::Outgoing { texts } => {
+            outgoing::mask(&Scope::new(policy, Vec::new()).showing(texts), caller, texts)
         }
-        Event::Edit { path, change } => {
-            on_file(path, &|scope, path| guard::edit::judge(scope, path, change).into())
-        }
-        Event::EditAttempt { path, change } => {
-            on_file(path, &|scope, path| guard::edit::judge_attempt(scope, path, change).into())
-        }
-        Event::Command { line } => before_command(policy, caller, line),
-        Event::Finished { path, command, output } => {
-            let synced = command.as_ref().map(|line| sync().after_command(line)).unwrap_or_default();
-            after_call(policy, caller, path.as_deref(), command.as_deref(), output).and(synced)
-        }
-        Event::Outgoing { texts } => outgoing::mask(&Scope::new(policy, Vec::new()), caller, texts),
         Event::Prompt { mentions } => {
-            let outcome = walk(policy, caller).and(outgoing::guard_prompt(policy, caller, mentions));
+            let outcome = walk(policy, caller).and(guard::prompt::judge(policy, caller, mentions));
             // A refused prompt would take the reminder with it.
-            if outcome.verdict == Verdict::Pass { outcome.and(sync().prompt()) } else { outcome }
+            if outcome.level() == Level::Off { outcome.and(sync().prompt()) } else { outcome }
         }
         Event::SessionStart => {
             views().sweep();
-            Session::new(places, caller.session.as_deref()).sweep();
+            Session::new(&policy.places, caller.session.as_deref()).sweep();
             walk(policy, caller).and(outgoing::tell_once(policy, caller, guard::commands::problems(policy)))
         }
         Event::TurnEnd => {
@@ -76,53 +57,66 @@ fn route(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
     }
 }
 
+fn before_call(policy: &Policy, caller: &Caller, call: &ToolCall) -> Outcome {
+    match call {
+        ToolCall::Read { path, lines } => {
+            on_file(policy, path, |scope, path| guard::read::judge(scope, caller, path, lines))
+        }
+        ToolCall::Search { path, glob } => {
+            let path = policy.places.absolute(path.as_deref().unwrap_or("."));
+            Outcome::objecting(guard::search::judge(policy, &path, glob.as_deref()))
+        }
+        ToolCall::Change(files) => Outcome::objecting(files.iter().flat_map(|file| {
+            on_file(policy, &file.path, |scope, path| guard::edit::judge(scope, path, &file.change))
+        })),
+        ToolCall::Command { line } => before_command(policy, caller, line),
+        ToolCall::Other { .. } => Outcome::default(),
+    }
+}
+
+fn on_file<T>(policy: &Policy, path: &str, judge: impl FnOnce(&Scope, &Path) -> T) -> T {
+    let path = policy.places.absolute(path);
+    judge(&Scope::new(policy, vec![path.clone()]), &path)
+}
+
 fn before_command(policy: &Policy, caller: &Caller, line: &str) -> Outcome {
     let script = match shell::parse(line, &policy.places.cwd, &policy.places.home) {
         Ok(script) => script,
-        Err(limit) => return Verdict::Deny(limit.to_string()).into(),
+        Err(limit) => return Outcome::objecting([guard::commands::past_limit(limit)]),
     };
     let scope = guard::commands::scope(policy, line, &script);
-    Outcome::from(guard::commands::judge(&scope, &script).stricter(guard::set::judge(&scope, &script)))
-        .and(env_sync::Hooks::new(policy, caller).before_command(line, &scope, &script))
+    let mut objections = guard::commands::judge(&scope, &script);
+    objections.extend(guard::set::judge(&scope, &script));
+    objections.extend(guard::sync_switch::judge(policy, line, &script, &objections));
+    Outcome::objecting(objections).and(env_sync::Hooks::new(policy, caller).before_command(line, &script))
 }
 
-fn after_call(
-    policy: &Policy,
-    caller: &Caller,
-    path: Option<&str>,
-    command: Option<&str>,
-    output: &[String],
-) -> Outcome {
-    let mut named = command.map(|command| secrets::named_in_command(policy, command)).unwrap_or_default();
-    if let Some(path) = path.map(|path| policy.places.absolute(path)) {
-        Views::new(&policy.places, caller.session.as_deref()).remove(&path);
-        named.push(path);
+fn after_call(policy: &Policy, caller: &Caller, call: &ToolCall, output: &[String]) -> Outcome {
+    let mut named = Vec::from_iter(call.paths().into_iter().map(|path| policy.places.absolute(path)));
+    named.iter().for_each(|path| Views::new(&policy.places, caller.session.as_deref()).remove(path));
+    let mut synced = Outcome::default();
+    if let ToolCall::Command { line } = call {
+        named.extend(secrets::named_in_command(policy, line));
+        synced = env_sync::Hooks::new(policy, caller).after_command(line);
     }
     // A failing command's output is masked by a later call, which isn't told what the command named.
     secrets::remember(policy, &named);
-    outgoing::mask(&Scope::new(policy, named), caller, output)
+    outgoing::mask(&Scope::new(policy, named).showing(output), caller, output).and(synced)
 }
 
 fn walk(policy: &Policy, caller: &Caller) -> Outcome {
     outgoing::tell_once(policy, caller, secrets::refresh(policy).into_iter().collect())
 }
 
-fn unchecked(event: &Event) -> Outcome {
-    const FAULT: &str =
-        "cc-redact: try another way, or tell the person: a fault in cc-redact kept it from checking this.";
+fn unchecked(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
+    let fault = grounds::FAULT.because("");
     match event {
-        Event::Finished { output: texts, .. } | Event::Outgoing { texts } => {
+        Event::After { output: texts, .. } | Event::Outgoing { texts } => {
             let long = texts.iter().enumerate().filter(|(_, text)| text.len() >= 8);
-            Outcome {
-                changed: long.map(|(index, _)| (index, FAULT.to_owned())).collect(),
-                ..Outcome::default()
-            }
+            let changed = long.map(|(index, _)| (index, wording::reason(policy, caller.words, &fault)));
+            Outcome { changed: changed.collect(), ..Outcome::default() }
         }
-        Event::Read { .. }
-        | Event::Mention { .. }
-        | Event::Search { .. }
-        | Event::Edit { .. }
-        | Event::Command { .. } => Verdict::Deny(FAULT.to_owned()).into(),
+        Event::Before(_) | Event::Mention { .. } => Outcome::objecting([fault]),
         _ => Outcome::default(),
     }
 }

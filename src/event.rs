@@ -1,41 +1,19 @@
-//! What an agent's client tells us, and what we answer, in no client's words.
+//! What an agent's client tells us, in no client's words. Paths are as the agent wrote them.
 
-use crate::app::guard::Verdict;
+use std::ops::Range;
 
-/// Paths are as the agent wrote them.
-#[derive(Clone)]
 pub enum Event {
-    /// The agent is about to read `lines` of a file, counted from 0.
-    Read {
-        path: String,
-        lines: std::ops::Range<usize>,
+    Before(ToolCall),
+    /// A call has ended. `output` holds the texts that can still be replaced.
+    After {
+        call: ToolCall,
+        output: Vec<String>,
     },
+    /// A change, before the client has checked that the text to replace is there.
+    Attempt(FileChange),
     /// The person's text mentions a file, whose content would be attached.
     Mention {
         path: String,
-    },
-    /// The agent is about to print the lines that match a pattern.
-    Search {
-        path: Option<String>,
-        glob: Option<String>,
-    },
-    Edit {
-        path: String,
-        change: Change,
-    },
-    /// An edit, before the client has checked that the text to replace is there.
-    EditAttempt {
-        path: String,
-        change: Change,
-    },
-    Command {
-        line: String,
-    },
-    /// A call has ended. `output` holds the texts that can still be replaced.
-    Finished {
-        path: Option<String>,
-        command: Option<String>,
-        output: Vec<String>,
     },
     /// These texts are on their way to the model.
     Outgoing {
@@ -47,6 +25,45 @@ pub enum Event {
     SessionStart,
     TurnEnd,
     SessionEnd,
+}
+
+pub enum ToolCall {
+    /// `lines` are counted from 0.
+    Read {
+        path: String,
+        lines: Range<usize>,
+    },
+    /// Prints the lines that match a pattern.
+    Search {
+        path: Option<String>,
+        glob: Option<String>,
+    },
+    /// An edit changes one file, and a patch any number.
+    Change(Vec<FileChange>),
+    Command {
+        line: String,
+    },
+    Other {
+        paths: Vec<String>,
+    },
+}
+
+impl ToolCall {
+    /// The files and folders that its fields name.
+    pub fn paths(&self) -> Vec<&String> {
+        match self {
+            Self::Read { path, .. } => vec![path],
+            Self::Search { path, .. } => path.iter().collect(),
+            Self::Change(changes) => changes.iter().map(|file| &file.path).collect(),
+            Self::Command { .. } => Vec::new(),
+            Self::Other { paths } => paths.iter().collect(),
+        }
+    }
+}
+
+pub struct FileChange {
+    pub path: String,
+    pub change: Change,
 }
 
 #[derive(Clone)]
@@ -69,9 +86,10 @@ pub struct Replacement {
     pub everywhere: bool,
 }
 
-/// Where an event comes from.
-#[derive(Clone, Debug, Default)]
+/// Who sends an event.
 pub struct Caller {
+    pub words: &'static Words,
+    pub can: Abilities,
     pub session: Option<String>,
     pub call: Option<String>,
     /// Whether our code inside the client runs, and sees all text that is sent.
@@ -80,31 +98,38 @@ pub struct Caller {
     pub has_pane: bool,
     /// Whether the command runs on after its call has ended.
     pub in_background: bool,
+    /// Nothing will really run, so nothing may be recorded.
+    pub is_trial: bool,
 }
 
-#[derive(Default)]
-pub struct Outcome {
-    pub verdict: Verdict,
-    /// The event's texts that changed, by index.
-    pub changed: Vec<(usize, String)>,
-    /// For the model alone.
-    pub notes: Vec<String>,
-    /// For the person alone.
-    pub lines: Vec<String>,
-}
-
-impl Outcome {
-    pub fn and(mut self, other: Self) -> Self {
-        self.verdict = self.verdict.stricter(other.verdict);
-        self.changed.extend(other.changed);
-        self.notes.extend(other.notes);
-        self.lines.extend(other.lines);
-        self
+impl Caller {
+    pub fn new(words: &'static Words, can: Abilities) -> Self {
+        let (sees_all_text, has_pane, in_background, is_trial) = Default::default();
+        Self { words, can, session: None, call: None, sees_all_text, has_pane, in_background, is_trial }
     }
 }
 
-impl From<Verdict> for Outcome {
-    fn from(verdict: Verdict) -> Self {
-        Self { verdict, ..Self::default() }
-    }
+/// What a client can do with our answer to an event.
+#[derive(Clone, Copy)]
+pub struct Abilities {
+    pub ask: bool,
+    pub redirect: bool,
+    pub replace_output: bool,
+}
+
+/// What a client calls things. In a message, each field's name in braces stands for it.
+pub struct Words {
+    /// As in "use {read} on .env" and "use {read_tool}, which shows…".
+    pub read: &'static str,
+    pub read_tool: &'static str,
+    pub edit: &'static str,
+    pub write_tool: &'static str,
+    /// The two texts of an edit.
+    pub old_text: &'static str,
+    pub new_text: &'static str,
+    /// How the person changes env-sync's settings.
+    pub sync_command: &'static str,
+    /// Our code inside the client, and what stays unmasked while it isn't running.
+    pub plugin: &'static str,
+    pub open_routes: &'static str,
 }

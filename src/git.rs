@@ -2,8 +2,10 @@
 
 use std::ffi::OsStr;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+use crate::app::sys;
 
 /// It holds nothing that git printed, since git quotes files in its errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +41,22 @@ pub fn run<S: AsRef<OsStr>>(folder: &Path, arguments: &[S]) -> Result<Vec<u8>, G
         .output()
         .map_err(|_| GitError::NotStarted)?;
     if output.status.success() { Ok(output.stdout) } else { Err(GitError::Failed(output.status.code())) }
+}
+
+/// The top of the repository around a folder, found with no process.
+pub fn top(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| is_top(above))
+}
+
+/// Sandboxes leave empty `.git` folders behind, which git passes over too.
+pub fn is_top(folder: &Path) -> bool {
+    let git = folder.join(".git");
+    git.metadata().is_ok_and(|metadata| metadata.is_file() || git.join("HEAD").exists())
+}
+
+/// The paths in what git prints under `-z`.
+pub fn paths_in(answer: &[u8]) -> impl Iterator<Item = PathBuf> {
+    answer.split(|&byte| byte == 0).filter(|path| !path.is_empty()).map(sys::path_from_bytes)
 }
 
 pub fn is_tracked(path: &Path) -> bool {

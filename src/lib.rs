@@ -13,6 +13,8 @@ mod app {
     pub mod git;
     pub mod guard;
     pub mod message;
+    pub mod names;
+    pub mod outcome;
     pub mod outgoing;
     pub mod paths;
     pub mod places;
@@ -20,6 +22,7 @@ mod app {
     pub mod secrets;
     pub mod shell;
     pub mod store;
+    pub mod sys;
 }
 mod compat;
 

@@ -1,10 +1,8 @@
 //! Masks the texts on their way to the model, and says what must be said about it once.
 
-use std::path::PathBuf;
-
-use crate::app::event::{Caller, Outcome};
-use crate::app::guard::{Verdict, advice};
+use crate::app::event::Caller;
 use crate::app::message::{listed, program};
+use crate::app::outcome::Outcome;
 use crate::app::policy::Policy;
 use crate::app::secrets::Scope;
 use crate::app::store::session::Session;
@@ -13,7 +11,9 @@ use crate::app::store::session::Session;
 const SHORTEST: usize = 4;
 
 pub fn mask(scope: &Scope, caller: &Caller, texts: &[String]) -> Outcome {
-    scope.learn_from_diffs(texts);
+    if !caller.can.replace_output {
+        return Outcome::default();
+    }
     let size = texts.iter().map(String::len).sum();
     let (mut changed, mut names) = (Vec::new(), Vec::new());
     for (index, text) in texts.iter().enumerate().filter(|(_, text)| text.len() >= SHORTEST) {
@@ -58,26 +58,4 @@ pub fn tell_once(policy: &Policy, caller: &Caller, lines: Vec<String>) -> Outcom
         lines: lines.into_iter().filter(is_new).map(|line| format!("cc-redact: {line}")).collect(),
         ..Outcome::default()
     }
-}
-
-/// With nothing of ours inside the client, a mention's content would pass by every hook.
-pub fn guard_prompt(policy: &Policy, caller: &Caller, mentions: &[String]) -> Outcome {
-    if caller.sees_all_text {
-        return Outcome::default();
-    }
-    let is_protected = |path: &PathBuf| path.is_file() && policy.protection(path).is_some();
-    if let Some(path) = mentions.iter().map(|mention| policy.places.absolute(mention)).find(is_protected) {
-        return Verdict::Deny(format!(
-            "cc-redact: write {} without the @, and the agent will read its redacted view. Without the mod, a mention \
-             would send the file as it is.",
-            advice::path_word(&policy.places, &path)
-        ))
-        .into();
-    }
-    let open_routes = format!(
-        "the mod isn't running, so secrets aren't masked in the output of failing commands, in pasted text, in @ mentions \
-         of ordinary files, in CLAUDE.md imports or in notes on changed files. `{} status` says why.",
-        program()
-    );
-    tell_once(policy, caller, vec![open_routes])
 }

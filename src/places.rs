@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::app::paths::{normalize, resolve};
+use crate::app::{git, sys};
 
 pub const PATTERNS_FILE: &str = ".redactcc";
 pub const SETTINGS_FILE: &str = ".redactcc.toml";
@@ -105,7 +106,7 @@ impl Places {
 
     /// The system's temp folder.
     pub fn temp_dir(&self) -> PathBuf {
-        folder_in("TMPDIR").unwrap_or_else(|| PathBuf::from("/tmp"))
+        folder_in("TMPDIR").unwrap_or_else(|| PathBuf::from(sys::TEMP_FOLDER))
     }
 }
 
@@ -116,7 +117,8 @@ pub fn folder_in(variable: &str) -> Option<PathBuf> {
 
 /// The search stops below the home, which some people keep in git.
 fn project_root<'a>(start: &'a Path, home: &Path) -> &'a Path {
-    let is_root =
-        |folder: &&Path| [".git", PATTERNS_FILE, SETTINGS_FILE].iter().any(|name| folder.join(name).exists());
+    let is_root = |folder: &&Path| {
+        git::is_top(folder) || [PATTERNS_FILE, SETTINGS_FILE].iter().any(|name| folder.join(name).exists())
+    };
     start.ancestors().take_while(|folder| !home.starts_with(folder)).find(is_root).unwrap_or(start)
 }

@@ -6,19 +6,15 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{Exit, policy_here, print};
-use crate::app::env_sync;
-use crate::app::guard::commands::{
-    Finding, {self},
-};
-use crate::app::guard::{
-    Verdict, advice, {self},
-};
+use crate::app::agents::Agent;
+use crate::app::agents::claude::Claude;
+use crate::app::dispatch::dispatch;
+use crate::app::event::{Caller, Change, Event, FileChange, ToolCall};
+use crate::app::guard::{advice, commands, wording};
 use crate::app::message::printable;
+use crate::app::outcome::{Objection, Outcome};
 use crate::app::places::PATTERNS_FILE;
 use crate::app::policy::{Level, Policy, Protection, Standing};
-use crate::app::shell::{
-    Script, {self},
-};
 
 /// Say how a path or a shell command is treated, and which pattern or rule decides that
 #[derive(clap::Args)]
@@ -43,7 +39,6 @@ struct Explanation {
     pattern: Option<(String, Option<usize>)>,
     why: String,
     read: &'static str,
-    edit: &'static str,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -51,8 +46,11 @@ pub fn run(args: Args) -> Result<Exit> {
     if let Some(line) = &args.command {
         return print(&explain_command(&policy, line, args.json)).map(|()| Exit::Success);
     }
-    let path = policy.places.absolute(&args.path.unwrap_or_default());
-    let Explanation { class, pattern, why, read, edit } = match policy.protection(&path) {
+    let given = args.path.unwrap_or_default();
+    let path = policy.places.absolute(&given);
+    let no_change = FileChange { path: given, change: Change::Replace(Vec::new()) };
+    let edit = name(try_out(&policy, ToolCall::Change(vec![no_change])).level());
+    let Explanation { class, pattern, why, read } = match policy.protection(&path) {
         Some(protection) => explain_protected(&policy, &path, protection),
         None => explain_open(&policy, &path),
     };
@@ -70,51 +68,37 @@ pub fn run(args: Args) -> Result<Exit> {
     print(&(text + "\n")).map(|()| Exit::Success)
 }
 
-fn explain_command(policy: &Policy, line: &str, as_json: bool) -> String {
-    commands::problems(policy).iter().for_each(|problem| eprintln!("cc-redact: {problem}"));
-    let findings = match shell::parse(line, &policy.places.cwd, &policy.places.home) {
-        Ok(script) => findings(policy, line, &script),
-        Err(limit) => vec![limit.into()],
-    };
-    let name = |level| match level {
+/// What the hook makes of a call, with nothing recorded.
+fn try_out(policy: &Policy, call: ToolCall) -> Outcome {
+    let event = Event::Before(call);
+    dispatch(policy, &Caller { is_trial: true, ..Claude.caller(&event) }, &event)
+}
+
+fn name(level: Level) -> &'static str {
+    match level {
         Level::Off => "pass",
         Level::Ask => "ask",
         Level::Deny => "deny",
-    };
-    let verdict = name(findings.iter().map(|found| found.level).max().unwrap_or(Level::Off));
-    let why = |found: &Finding| found.reason.lines().next().unwrap_or_default().to_owned();
-    if as_json {
-        let rule = |found: &Finding| json!({"id": found.id, "family": found.family, "verdict": name(found.level), "why": why(found)});
-        return format!(
-            "{}\n",
-            json!({"verdict": verdict, "rules": Vec::from_iter(findings.iter().map(rule))})
-        );
     }
-    let rule = |found: &Finding| {
-        let level = if found.level == Level::Off { "turned off in the settings" } else { name(found.level) };
-        format!("  {} ({level}): {}\n", found.id, why(found))
-    };
-    let rules = if findings.is_empty() {
-        "  No rule matches it.\n".into()
-    } else {
-        String::from_iter(findings.iter().map(rule))
-    };
-    format!("{verdict}\n{rules}")
 }
 
-/// The rules' findings, and those of the two checks that no setting changes.
-fn findings(policy: &Policy, line: &str, script: &Script) -> Vec<Finding> {
-    let scope = commands::scope(policy, line, script);
-    let checks = [
-        ("set", guard::set::judge(&scope, script)),
-        ("env-sync", env_sync::judge_switch(line, &scope, script)),
-    ];
-    let fixed = checks.into_iter().filter_map(|(id, verdict)| match verdict {
-        Verdict::Ask(reason) => Some(Finding { id, family: id, level: Level::Ask, reason }),
-        Verdict::Deny(reason) => Some(Finding { id, family: id, level: Level::Deny, reason }),
-        Verdict::Pass | Verdict::Redirect { .. } => None,
-    });
-    commands::findings(&scope, script).into_iter().chain(fixed).collect()
+fn explain_command(policy: &Policy, line: &str, as_json: bool) -> String {
+    commands::problems(policy).iter().for_each(|problem| eprintln!("cc-redact: {problem}"));
+    let outcome = try_out(policy, ToolCall::Command { line: line.to_owned() });
+    let verdict = name(outcome.level());
+    let why =
+        |found| wording::reason(policy, Claude.words(), found).lines().next().unwrap_or_default().to_owned();
+    let (mut rules, mut text) = (Vec::new(), String::new());
+    for found @ Objection { grounds, family, .. } in &outcome.objections {
+        let (id, level) = (grounds.rule, name(grounds.level));
+        rules.push(json!({"id": id, "family": family.unwrap_or(id), "verdict": level, "why": why(found)}));
+        let level = if grounds.level == Level::Off { "turned off in the settings" } else { level };
+        text += &format!("  {id} ({level}): {}\n", why(found));
+    }
+    match as_json {
+        true => format!("{}\n", json!({"verdict": verdict, "rules": rules})),
+        false => format!("{verdict}\n{}", if text.is_empty() { "  No rule matches it.\n" } else { &text }),
+    }
 }
 
 fn explain_protected(policy: &Policy, path: &Path, protection: Protection) -> Explanation {
@@ -129,7 +113,6 @@ fn explain_protected(policy: &Policy, path: &Path, protection: Protection) -> Ex
         class: "protected",
         why: format!("{subject} matches `{}` ({source}). {freeing}", printable(&protection.pattern)),
         read: if protection.format.is_some() { "redirect" } else { "deny" },
-        edit: "deny",
         pattern: Some((protection.pattern, protection.line)),
     }
 }
@@ -150,6 +133,5 @@ fn explain_open(policy: &Policy, path: &Path) -> Explanation {
         }
         _ => ("No pattern matches it.".to_owned(), None),
     };
-    let edit = if policy.is_own_config(path) { "ask" } else { "pass" };
-    Explanation { class: if is_watched { "watched" } else { "ordinary" }, pattern, why, read: "pass", edit }
+    Explanation { class: if is_watched { "watched" } else { "ordinary" }, pattern, why, read: "pass" }
 }

@@ -1,19 +1,16 @@
 //! `cc-redact mask`.
 
-use std::fs::File;
-use std::io::{
-    BufWriter, {self},
-};
-use std::os::fd::AsFd;
+use std::io::BufWriter;
+use std::time::Duration;
 
 use anyhow::Result;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{Exit, policy_here};
 use crate::app::secrets::Scope;
+use crate::app::sys;
 
 /// After this long without input, a log that is being followed shows its last lines.
-const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 200_000_000 };
+const PATIENCE: Duration = Duration::from_millis(200);
 
 /// Copy standard input to standard output with the known secrets masked
 ///
@@ -28,9 +25,7 @@ pub fn run(_: Args) -> Result<Exit> {
     let scope = Scope::walked(&policy);
     scope.known().shortfalls.iter().for_each(|shortfall| eprintln!("cc-redact: {shortfall}"));
     // The standard handles buffer and search for line ends, which would cost as much as the masking.
-    let input = File::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let output = BufWriter::new(File::from(io::stdout().as_fd().try_clone_to_owned()?));
-    let has_more = || poll(&mut [PollFd::new(&input, PollFlags::IN)], Some(&PATIENCE)) != Ok(0);
-    scope.masker(usize::MAX).stream(&input, output, has_more)?;
+    let (input, output) = sys::unbuffered_stdio()?;
+    scope.masker(usize::MAX).stream(&input, BufWriter::new(output), || sys::has_input(&input, PATIENCE))?;
     Ok(Exit::Success)
 }

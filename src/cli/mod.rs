@@ -17,9 +17,7 @@ mod unset;
 mod view;
 
 use std::ffi::OsString;
-use std::io::{
-    IsTerminal, Write, {self},
-};
+use std::io::{self, IsTerminal, Write};
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -103,6 +101,13 @@ fn policy_here() -> Result<Policy> {
     let policy = Policy::load(claude::locate(None)?);
     policy.problems().iter().for_each(|problem| eprintln!("cc-redact: {problem}"));
     Ok(policy)
+}
+
+/// Prints what a step reports, also when it then fails.
+fn reporting(step: impl FnOnce(&mut String) -> Result<()>) -> Result<()> {
+    let mut report = String::new();
+    let result = step(&mut report);
+    print(&report).and(result)
 }
 
 /// Unlike `print!`, this doesn't panic when the reader has gone.

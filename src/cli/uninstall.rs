@@ -2,12 +2,9 @@
 
 use anyhow::Result;
 
-use super::{Exit, print};
-use crate::app::agents::claude::settings::{Owner, Registry, Review};
-use crate::app::agents::claude::{
-    plugin, {self},
-};
-use crate::app::message::counted;
+use super::{Exit, print, reporting};
+use crate::app::agents::claude::Claude;
+use crate::app::agents::{Agent, Owner};
 
 /// Take out of Claude Code what `install` put in
 ///
@@ -20,27 +17,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let places = claude::locate(None)?;
-    let registry = Registry::new(&places, if args.project { Owner::Project } else { Owner::User })?;
-    // The mod goes first, so that settings which don't parse can't keep it.
-    if !args.project && plugin::uninstall(&places.client.config_dir)? {
-        print(&format!(
-            "Removed the mod from {}\n",
-            places.display(&plugin::folder(&places.client.config_dir))
-        ))?;
-    }
-    let change = registry.uninstall()?;
-    let file = places.display(&registry.path);
-    print(&match change.changed {
-        true => format!("Removed the hooks from {file}\n"),
-        false => format!("Found no hooks from `install` in {file}\n"),
+    let places = Claude.locate(None)?;
+    reporting(|report| {
+        Claude.uninstall(&places, if args.project { Owner::Project } else { Owner::User }, report)
     })?;
-    if change.by_hand > 0 {
-        print(&format!("Left {} for cc-redact, written there by hand\n", counted(change.by_hand, "hook")))?;
-    }
-    for other in Review::of(&places).registered_in.iter().filter(|other| **other != registry.path) {
-        print(&format!("Hooks for cc-redact are still in {}\n", places.display(other)))?;
-    }
     if !args.project && places.backups_dir().is_dir() {
         let backups = places.display(&places.backups_dir());
         print(&format!("Left the backups of `set` in {backups}. They hold secrets in plain text\n"))?;

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -10,15 +9,11 @@ use anyhow::{Context, Result, anyhow};
 use cc_redact_redactors::Secret;
 
 use super::{SecretFile, refuse};
-use crate::app::git;
 use crate::app::policy::Policy;
-use crate::app::secrets::{
-    Known, {self},
-};
-use crate::app::store::backups::{
-    Backups, Earlier, {self},
-};
+use crate::app::secrets::{self, Known};
+use crate::app::store::backups::{self, Backups, Earlier};
 use crate::app::store::files;
+use crate::app::{git, sys};
 
 const NEW_FILE_MODE: u32 = 0o600;
 
@@ -40,7 +35,7 @@ impl<'a> Held<'a> {
     /// Replaces the file, or removes it for `None`.
     pub fn save(self, after: Option<&[u8]>) -> Result<()> {
         let Self { policy, file, .. } = self;
-        if fs::metadata(&file.real).is_ok_and(|metadata| metadata.nlink() > 1) {
+        if fs::metadata(&file.real).is_ok_and(|metadata| sys::has_hard_link(&metadata)) {
             return refuse(format!(
                 "ask the person to change {}, or to make its other name a symlink: it has a hard link, which a safe write would cut.",
                 file.name

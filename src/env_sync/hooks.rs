@@ -8,26 +8,14 @@ use super::commits::Added;
 use super::measure::{Tree, drop_repeats};
 use super::repository::Repository;
 use super::{gate, report, wording};
-use crate::app::event::{Caller, Outcome};
-use crate::app::guard::Verdict;
+use crate::app::event::Caller;
 use crate::app::message::listed;
+use crate::app::outcome::{Outcome, grounds};
 use crate::app::policy::{Policy, SyncMode};
-use crate::app::secrets::Scope;
 use crate::app::shell::{Git, Script};
 use crate::app::store::findings::Ledger;
 use crate::app::store::heads::{Heads, Start};
 use crate::app::store::session::Session;
-
-const NOT_THE_AGENTS: &str = "env-sync: ask the person to run /env-sync, since only they change its mode or turn it on or off. \
-    To close a finding, add the variable to the template with a placeholder value.";
-
-/// Refuses the agent a command that changes the mode, or turns env-sync on or off.
-pub fn judge_switch(line: &str, scope: &Scope, script: &Script) -> Verdict {
-    match script.calls.iter().any(gate::changes_settings) || gate::rewrites_settings(line, scope, script) {
-        true => Verdict::Deny(NOT_THE_AGENTS.to_owned()),
-        false => Verdict::Pass,
-    }
-}
 
 /// Handles one event.
 pub struct Hooks<'a> {
@@ -41,17 +29,14 @@ impl<'a> Hooks<'a> {
         Self { policy, caller, outcome: Outcome::default() }
     }
 
-    pub fn before_command(mut self, line: &'a str, scope: &Scope, script: &Script) -> Outcome {
-        if let refusal @ Verdict::Deny(_) = judge_switch(line, scope, script) {
-            return refusal.into();
-        }
+    pub fn before_command(mut self, line: &'a str, script: &Script) -> Outcome {
         let gits: Vec<Git> = script.calls.iter().filter_map(Git::read).collect();
         if gits.iter().any(gate::is_gated) && self.is_on() {
             self.catch_up();
             if self.policy.settings().sync_mode() == SyncMode::Deny {
                 self.guard(&gits);
             }
-            if self.outcome.verdict == Verdict::Pass {
+            if self.outcome.objections.is_empty() && !self.caller.is_trial {
                 self.record_heads(line, &gits);
             }
         }
@@ -109,7 +94,7 @@ impl<'a> Hooks<'a> {
             }
             let report = report(self.policy, &ledger);
             if !(gate::commits_the_index(git, &gits[..index]) && self.index_is_clear(&repository, &ledger)) {
-                self.outcome.verdict = Verdict::Deny(report.refusal(git.subcommand));
+                self.outcome.objections.push(grounds::SYNC_GATE.because(report.refusal(git.subcommand)));
                 return;
             }
             standing.push(report.standing());
@@ -211,7 +196,10 @@ impl<'a> Hooks<'a> {
 
     /// Measures a repository's findings afresh, and tells the person what closed.
     fn measure(&mut self, root: &Path, change: impl FnOnce(&mut Ledger)) -> Ledger {
-        let ((ledger, closed), saved) = Ledger::update(&self.policy.places, root, |ledger| {
+        let is_trial = self.caller.is_trial;
+        let ((ledger, closed), saved) = Ledger::update(&self.policy.places, root, |stored| {
+            let mut copy = stored.clone();
+            let ledger = if is_trial { &mut copy } else { stored };
             let closed = Tree::new(self.policy, root).remeasure(&mut ledger.findings);
             change(ledger);
             (ledger.clone(), closed)

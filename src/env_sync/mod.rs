@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-pub use hooks::{Hooks, judge_switch};
+pub use hooks::Hooks;
 use measure::Tree;
 pub use measure::by_variable;
 use repository::Repository;
@@ -41,7 +41,7 @@ pub fn check(policy: &Policy) -> Result<Check> {
     let mut findings = tracked.iter().flat_map(|file| tree.missing_on_disk(file)).collect();
     measure::drop_repeats(&mut findings);
     let has_template = tracked.iter().any(|file| tree.language_of(file).is_some())
-        || templates::NAMES.iter().any(|name| repository.root.join(name).exists());
+        || templates::name_in(&repository.root).is_some();
     Ok(Check { findings, unreadable: tree.unreadable, has_template })
 }
 

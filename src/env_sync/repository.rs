@@ -1,15 +1,12 @@
 //! What env-sync asks git. The questions print no patch, so the user's diff settings don't bear on them.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use crate::app::git::{
-    GitError, {self},
-};
+use crate::app::git::{self, GitError};
 use crate::app::paths;
 use crate::app::store::heads::Head;
+use crate::app::sys::path_from_bytes;
 
 /// How many reflog entries mark the place where a command started.
 const LANDMARK: usize = 16;
@@ -32,8 +29,7 @@ pub struct Changed {
 impl Repository {
     /// Starts no process. The folder needn't exist yet.
     pub fn around(folder: &Path) -> Option<Self> {
-        let folder = paths::resolve(folder);
-        folder.ancestors().find(|root| root.join(".git").exists()).map(|root| Self { root: root.to_owned() })
+        git::top(&paths::resolve(folder)).map(|root| Self { root: root.to_owned() })
     }
 
     /// `None` before the first commit.
@@ -100,8 +96,8 @@ impl Repository {
                 break;
             };
             let is_rename = parents == 1 && status.starts_with('R');
-            let renamed_from = is_rename.then(|| fields.next().map(path_of)).flatten();
-            let Some(file) = fields.next().map(path_of) else { break };
+            let renamed_from = is_rename.then(|| fields.next().map(path_from_bytes)).flatten();
+            let Some(file) = fields.next().map(path_from_bytes) else { break };
             let is_regular = |mode: &str| mode.starts_with("100");
             if is_regular(modes[parents]) {
                 let earlier = blobs.iter().zip(modes).filter(|(_, mode)| is_regular(mode));
@@ -134,15 +130,10 @@ impl Repository {
     }
 
     fn paths<T: FromIterator<PathBuf>>(&self, question: &[&str]) -> Result<T, GitError> {
-        let answer = git::run(&self.root, question)?;
-        Ok(answer.split(|&byte| byte == 0).filter(|path| !path.is_empty()).map(path_of).collect())
+        Ok(git::paths_in(&git::run(&self.root, question)?).collect())
     }
 
     fn text(&self, question: &[&str]) -> Result<String, GitError> {
         Ok(String::from_utf8_lossy(&git::run(&self.root, question)?).into_owned())
     }
-}
-
-fn path_of(bytes: &[u8]) -> PathBuf {
-    OsStr::from_bytes(bytes).into()
 }

@@ -4,10 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::app::names::TEMPLATE_MARKS;
 use crate::app::store::files;
 
-/// In the order of preference.
-pub const NAMES: [&str; 3] = [".env.example", ".env.sample", ".env.dist"];
+/// The template in a folder. `.env.template` is none: tools fill that one in.
+pub fn name_in(folder: &Path) -> Option<String> {
+    let marks = TEMPLATE_MARKS.into_iter().filter(|mark| *mark != "template");
+    marks.map(|mark| format!(".env.{mark}")).find(|name| folder.join(name).exists())
+}
 
 /// What the templates say of a variable. Each path is that of a template, from the root.
 pub enum Listing {
@@ -60,8 +64,7 @@ impl<'a> Templates<'a> {
 
     fn in_folder(&mut self, folder: &Path) -> Option<Rc<Template>> {
         let load = || {
-            let file =
-                NAMES.iter().map(|name| folder.join(name)).find(|file| self.root.join(file).exists())?;
+            let file = folder.join(name_in(&self.root.join(folder))?);
             let names = files::read_text(&self.root.join(&file)).ok().map(|text| listed_in(&text));
             Some(Rc::new(Template { file, names }))
         };

@@ -36,7 +36,7 @@ pub fn how_to_free(policy: &Policy, protection: &Protection) -> String {
     };
     let mut pattern = String::new();
     for letter in printable(&inside.to_string_lossy()).chars() {
-        pattern.extend("*?[]#".contains(letter).then_some('\\').into_iter().chain([letter]));
+        pattern.extend("*?[]{}#".contains(letter).then_some('\\').into_iter().chain([letter]));
     }
     format!("The person can free it by adding the line `!{pattern}` to {PATTERNS_FILE}.")
 }

@@ -4,62 +4,40 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use super::change::Revision;
-use super::{Verdict, advice, overwrite};
+use super::overwrite;
 use crate::app::event::Change;
+use crate::app::outcome::{Objection, grounds};
 use crate::app::policy::{Policy, Protection};
 use crate::app::secrets::Scope;
 
-pub fn judge(scope: &Scope, path: &Path, change: &Change) -> Verdict {
+pub fn judge(scope: &Scope, path: &Path, change: &Change) -> Vec<Objection> {
     let policy = scope.policy;
     if let Some(protection) = policy.protection(path) {
-        return refuse(policy, path, &protection);
+        return vec![refuse(path, &protection)];
     }
-    let (revision, on_secrets) = match Revision::of(path, change) {
-        Ok(Some(revision)) => {
-            let verdict = overwrite::judge(scope, path, &revision);
-            (Some(revision), verdict)
-        }
+    let revision = Revision::of(path, change);
+    let on_secrets = match &revision {
+        Ok(Some(revision)) => overwrite::judge(scope, path, revision),
         Err(error) if error.kind() == ErrorKind::FileTooLarge => {
-            (None, overwrite::judge_unread(scope, path, change, &error))
+            overwrite::judge_unread(scope, path, change, error)
         }
         // The client also matches loosely, such as straight quotes with curly ones, so the edit may still apply.
-        _ => (
-            None,
-            overwrite::explain_miss(scope, path, change).stricter(overwrite::judge(
-                scope,
-                path,
-                &Revision::of_unread(change),
-            )),
-        ),
+        _ => overwrite::explain_miss(policy, path, change)
+            .or_else(|| overwrite::judge(scope, path, &Revision::of_unread(change))),
     };
-    if loosens_guard(policy, path, revision.as_ref()) {
-        return Verdict::Ask(format!(
-            "cc-redact: this edit of {} changes the guard's own configuration. Allow it only if you asked for that.",
-            policy.places.display(path)
-        ))
-        .stricter(on_secrets);
-    }
-    on_secrets
+    let on_guard =
+        loosens_guard(policy, path, revision.ok().flatten().as_ref()).then(|| grounds::GUARD_EDIT.at(path));
+    on_guard.into_iter().chain(on_secrets).collect()
 }
 
-/// The client answers an edit of text that isn't there before any hook, and this comes before that.
-pub fn judge_attempt(scope: &Scope, path: &Path, change: &Change) -> Verdict {
-    match scope.policy.protection(path) {
-        Some(protection) => refuse(scope.policy, path, &protection),
-        None => overwrite::explain_miss(scope, path, change),
-    }
+/// An edit that quotes a mask fails as "not found" before `judge` is asked. This is our chance to say why.
+pub fn judge_attempt(policy: &Policy, path: &Path, change: &Change) -> Option<Objection> {
+    let refusal = policy.protection(path).map(|protection| refuse(path, &protection));
+    refusal.or_else(|| overwrite::explain_miss(policy, path, change))
 }
 
-fn refuse(policy: &Policy, path: &Path, protection: &Protection) -> Verdict {
-    let instead = match protection.format {
-        Some(_) => advice::keys_and_set(&policy.places, path),
-        None => "Ask the person to change it.".to_owned(),
-    };
-    Verdict::Deny(format!(
-        "cc-redact: {} is protected, and an edit could destroy its secrets. {instead} {}",
-        policy.places.display(path),
-        advice::how_to_free(policy, protection)
-    ))
+fn refuse(path: &Path, protection: &Protection) -> Objection {
+    if protection.format.is_some() { grounds::EDIT } else { grounds::OPAQUE_EDIT }.at(path)
 }
 
 /// The client's settings may change, as long as what concerns us stays.

@@ -3,19 +3,13 @@
 //! The client sends a large read to a token counter before any later hook sees it, so masking the
 //! result would come too late.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    BufRead, BufReader, Read, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 use std::path::Path;
 
 use crate::app::secrets::Scope;
-use crate::app::store::files::{
-    LARGEST_FILE, {self},
-};
+use crate::app::store::files::{self, LARGEST_FILE};
 
 /// The client counts tokens from about 48 KB up.
 const SMALLEST: u64 = 32_000;
@@ -23,11 +17,7 @@ const SMALLEST: u64 = 32_000;
 const MEDIA: [&str; 6] = ["png", "jpg", "jpeg", "gif", "webp", "pdf"];
 
 /// The copy and the names of its masks, if the file is large and holds a secret.
-pub(super) fn masked_copy<'a>(
-    scope: &'a Scope,
-    path: &Path,
-    lines: &Range<usize>,
-) -> Option<(String, Vec<&'a str>)> {
+pub(super) fn masked_copy(scope: &Scope, path: &Path, lines: &Range<usize>) -> Option<(String, Vec<String>)> {
     let is_media = path
         .extension()
         .is_some_and(|extension| MEDIA.iter().any(|media| extension.eq_ignore_ascii_case(media)));
@@ -42,9 +32,9 @@ pub(super) fn masked_copy<'a>(
     };
     let bytes = bytes.ok()?;
     let text = files::decode(&bytes);
-    scope.learn_from_diffs(&[&text]);
+    let scope = scope.showing(&[&text]);
     let (copy, hits) = scope.masker(bytes.len()).mask(&text)?;
-    Some((copy, hits.into_iter().map(|hit| hit.name).collect()))
+    Some((copy, hits.into_iter().map(|hit| hit.name.to_owned()).collect()))
 }
 
 /// The lines that will be read, after as many empty ones as keep their numbers right.

@@ -5,77 +5,67 @@ use std::io;
 use std::path::Path;
 
 use super::change::Revision;
-use super::{Verdict, advice};
 use crate::app::event::Change;
-use crate::app::message::program;
+use crate::app::outcome::{Objection, grounds};
 use crate::app::paths;
+use crate::app::policy::Policy;
 use crate::app::secrets::mask::marks;
 use crate::app::secrets::{Known, Scope};
 use crate::app::store::files;
 
-/// The reason to refuse a command that writes `text` to a file, if there is one.
+// TODO: delete once the shell rule calls `saved_mask`.
 pub fn saves_mask(scope: &Scope, path: &Path, text: &str, is_appending: bool) -> Option<String> {
+    use crate::app::agents::Agent;
+    use crate::app::agents::claude::Claude;
+    Some(super::wording::reason(scope.policy, Claude.words(), &saved_mask(scope, path, text, is_appending)?))
+}
+
+/// For a command that writes `text` to a file.
+pub fn saved_mask(scope: &Scope, path: &Path, text: &str, is_appending: bool) -> Option<Objection> {
     marks::find(text).next()?;
     let before = if is_appending { String::new() } else { files::read_text(path).unwrap_or_default() };
     refusal(scope, path, &Revision { before, after: text.to_owned() })
 }
 
-pub(super) fn judge(scope: &Scope, path: &Path, revision: &Revision) -> Verdict {
-    match refusal(scope, path, revision) {
-        Some(reason) => Verdict::Deny(reason),
-        None => removal_from_watched(scope, path, revision).map_or(Verdict::Pass, Verdict::Ask),
-    }
+pub(super) fn judge(scope: &Scope, path: &Path, revision: &Revision) -> Option<Objection> {
+    let removed = || Known::dropped(scope.policy, path, &revision.before, &revision.after).into_iter().next();
+    refusal(scope, path, revision).or_else(|| Some(grounds::SECRET_REMOVED.at(path).with_key(removed()?)))
 }
 
 /// For a file too large to search, whose secrets any mask in a new text may stand for.
-pub(super) fn judge_unread(scope: &Scope, path: &Path, change: &Change, cause: &io::Error) -> Verdict {
+pub(super) fn judge_unread(
+    scope: &Scope,
+    path: &Path,
+    change: &Change,
+    cause: &io::Error,
+) -> Option<Objection> {
     match change {
-        Change::Write(text) if marks::find(text).next().is_some() => Verdict::Deny(format!(
-            "cc-redact: use Edit beside the mask, or write the text without it. {} is {cause}, so there is no telling \
-             whether this would save a mask over a secret.",
-            scope.policy.places.display(path)
-        )),
+        Change::Write(text) if marks::find(text).next().is_some() => {
+            Some(grounds::MASK_UNCHECKED.at(path).because(cause))
+        }
         _ => judge(scope, path, &Revision::of_unread(change)),
     }
 }
 
 /// Why an edit that quotes a mask finds nothing. The client would only say "not found".
-pub fn explain_miss(scope: &Scope, path: &Path, change: &Change) -> Verdict {
-    let Change::Replace(replacements) = change else { return Verdict::Pass };
+pub fn explain_miss(policy: &Policy, path: &Path, change: &Change) -> Option<Objection> {
+    let Change::Replace(replacements) = change else { return None };
     let quotes_mask = replacements.iter().any(|replacement| marks::find(&replacement.old).next().is_some());
-    if !quotes_mask || !path.is_file() || !matches!(Revision::of(path, change), Ok(None)) {
-        return Verdict::Pass;
-    }
-    let places = &scope.policy.places;
-    let with_set = scope.policy.is_watched(path).then(|| advice::keys_and_set(places, path));
-    Verdict::Deny(format!(
-        "cc-redact: edit the text beside the mask, and leave the mask out of old_string and new_string. {} holds the \
-         real secret where you saw {{{{REDACTED:…}}}}, so old_string can't match. {}",
-        places.display(path),
-        with_set
-            .unwrap_or_else(|| "To take the secret out of the file, write the file without it.".to_owned())
-    ))
+    let grounds =
+        || if policy.is_watched(path) { grounds::MASK_QUOTED_IN_WATCHED } else { grounds::MASK_QUOTED };
+    (quotes_mask && path.is_file() && matches!(Revision::of(path, change), Ok(None)))
+        .then(|| grounds().at(path))
 }
 
-fn refusal(scope: &Scope, path: &Path, Revision { before, after }: &Revision) -> Option<String> {
-    let added = added_marks(before, after);
-    if added.is_empty() {
-        return None;
-    }
-    let file = scope.policy.places.display(path);
-    if let Some(key) = lost_secret(scope, before, after) {
-        return Some(format!(
-            "cc-redact: use Edit on the text beside the mask, and leave the mask out. This would save a mask over the \
-             real value of {key} in {file}, and the secret would be lost."
-        ));
+fn refusal(scope: &Scope, path: &Path, Revision { before, after }: &Revision) -> Option<Objection> {
+    let added = Some(added_marks(before, after)).filter(|added| !added.is_empty())?;
+    let scope = scope.showing(&[before]);
+    if let Some(key) = lost_secret(&scope, before, after) {
+        return Some(grounds::MASK_OVER_SECRET.at(path).with_key(key));
     }
     let is_known = |name: &&str| scope.known().secrets.iter().any(|secret| secret.name == *name);
     let key = added.into_iter().filter(|_| !paths::is_prose(path)).find(is_known)?;
-    Some(format!(
-        "cc-redact: read {key} from the environment in {file}, or copy it between secret files with `{} set FILE KEY \
-         --from FILE:{key}`. The mask of {key} only stands for the secret, and would be saved as plain text.",
-        program()
-    ))
+    Some(grounds::MASK_AS_TEXT.at(path).with_key(key))
 }
 
 /// The names of the masks that there are more of than before. A placeholder's is empty.
@@ -84,7 +74,6 @@ fn added_marks<'a>(before: &'a str, after: &'a str) -> Vec<&'a str> {
 }
 
 fn lost_secret(scope: &Scope, before: &str, after: &str) -> Option<String> {
-    scope.learn_from_diffs(&[before]);
     let masker = scope.masker(before.len() + after.len());
     let held = masker.find(before.as_bytes());
     let kept = masker.find(after.as_bytes());
@@ -102,14 +91,4 @@ fn surplus<'a>(left: impl Iterator<Item = &'a str>, right: impl Iterator<Item = 
     left.for_each(|item| *balance.entry(item).or_default() += 1);
     right.for_each(|item| *balance.entry(item).or_default() -= 1);
     balance.into_iter().filter(|(_, count)| *count > 0).map(|(item, _)| item).collect()
-}
-
-fn removal_from_watched(scope: &Scope, path: &Path, Revision { before, after }: &Revision) -> Option<String> {
-    let policy = scope.policy;
-    let key = Known::dropped(policy, path, before, after).into_iter().next()?;
-    Some(format!(
-        "cc-redact: this edit removes the secret {key} from {}, and the agent can't put it back. Allow it only if you \
-         have another copy or no longer need it.",
-        policy.places.display(path)
-    ))
 }

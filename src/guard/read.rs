@@ -4,9 +4,9 @@ use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Verdict, advice, large};
-use crate::app::event::{Caller, Outcome};
-use crate::app::message::program;
+use super::{advice, large};
+use crate::app::event::Caller;
+use crate::app::outcome::{Outcome, Redirect, grounds};
 use crate::app::places::Places;
 use crate::app::policy::Protection;
 use crate::app::secrets::Scope;
@@ -23,28 +23,34 @@ pub fn judge(scope: &Scope, caller: &Caller, path: &Path, lines: &Range<usize>) 
     if let Some(protection) = scope.policy.protection(path) {
         return show_view(scope, caller, path, &protection);
     }
-    let Some((copy, names)) = large::masked_copy(scope, path, lines) else { return Outcome::default() };
+    let copy = caller.can.redirect.then(|| large::masked_copy(scope, path, lines));
+    let Some((copy, names)) = copy.flatten() else { return Outcome::default() };
     let note =
         format!("cc-redact: this is {} with its secrets masked. Edit it by that path.", places.display(path));
-    redirect(places, caller, path, copy.as_bytes(), note).and(outgoing::announce(scope, caller, names))
+    redirect(places, caller, path, copy.as_bytes(), note).and(outgoing::announce(
+        scope,
+        caller,
+        names.iter().map(String::as_str).collect(),
+    ))
 }
 
 fn show_view(scope: &Scope, caller: &Caller, path: &Path, protection: &Protection) -> Outcome {
-    let (policy, places) = (scope.policy, &scope.policy.places);
+    let places = &scope.policy.places;
     match View::of(scope, path, protection.format) {
+        Ok(_) if !caller.can.redirect => {
+            Outcome::objecting([grounds::NO_REDIRECT.at(path).because("it is protected")])
+        }
         Ok(view) => redirect(places, caller, path, view.text.as_bytes(), note(places, path, &view)),
-        // The client's own message for these is the better one.
+        // There is nothing to hide, and the client words this error better than we would.
         Err(ViewError::Unreadable(error))
-            if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory) =>
+            if matches!(
+                error.kind(),
+                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
+            ) =>
         {
             Outcome::default()
         }
-        Err(error) => Verdict::Deny(format!(
-            "cc-redact: {} is protected and {error}. Use it by its path without reading it, or ask the person.\n{}",
-            places.display(path),
-            advice::how_to_free(policy, protection)
-        ))
-        .into(),
+        Err(error) => Outcome::objecting([grounds::NO_VIEW.at(path).because(error)]),
     }
 }
 
@@ -52,15 +58,18 @@ fn redirect(places: &Places, caller: &Caller, path: &Path, copy: &[u8], note: St
     match Views::new(places, caller.session.as_deref()).write(caller.call.as_deref(), path, copy) {
         Ok(to) => {
             let real = paths::resolve(path);
-            let needs_no_prompt = real.starts_with(&places.launch) || (places.client.is_saved_output)(places, &real);
-            Outcome { notes: vec![note], ..Verdict::Redirect { to, needs_no_prompt }.into() }
+            let needs_no_prompt =
+                real.starts_with(&places.launch) || (places.client.is_saved_output)(places, &real);
+            Outcome {
+                notes: vec![note],
+                redirect: Some(Redirect { to, needs_no_prompt }),
+                ..Outcome::default()
+            }
         }
-        Err(error) => Verdict::Deny(format!(
-            "cc-redact: run `{} view {}` instead, as no redacted copy can be written to the temp folder ({error}).",
-            program(),
-            advice::path_word(places, path)
-        ))
-        .into(),
+        Err(error) => {
+            let cause = format!("no redacted copy can be written to the temp folder ({error})");
+            Outcome::objecting([grounds::NO_REDIRECT.at(path).because(cause)])
+        }
     }
 }
 

@@ -2,18 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Verdict, advice};
+use crate::app::outcome::{Objection, grounds};
 use crate::app::paths;
 use crate::app::policy::{Pattern, Policy, walk};
 
-pub fn judge(policy: &Policy, path: &Path, glob: Option<&str>) -> Verdict {
+pub fn judge(policy: &Policy, path: &Path, glob: Option<&str>) -> Option<Objection> {
     let named = policy.protection(path).filter(|_| path.exists()).map(|_| path.to_owned());
-    let Some(file) = named.or_else(|| named_by_glob(policy, path, glob?)) else { return Verdict::Pass };
-    Verdict::Deny(format!(
-        "cc-redact: use Read on {}, which shows its keys. It is protected, and this search would print its values.\n{}",
-        policy.places.display(&file),
-        advice::keys_and_set(&policy.places, &file)
-    ))
+    Some(grounds::SEARCH.at(&named.or_else(|| named_by_glob(policy, path, glob?))?))
 }
 
 /// `.env*` names protected files, while `*.json` only happens to match some.
@@ -22,7 +17,8 @@ fn named_by_glob(policy: &Policy, folder: &Path, globs: &str) -> Option<PathBuf>
         let glob = glob.trim_start_matches("**/");
         ["", "x"].iter().any(|fill| policy.protection(&folder.join(glob.replace('*', fill))).is_some())
     };
-    let globs = globs.split([' ', ',']).filter(|glob| !glob.is_empty() && !glob.starts_with('!'));
+    let is_separator = |letter| letter == ' ' || (letter == ',' && !globs.contains('{'));
+    let globs = globs.split(is_separator).filter(|glob| !glob.is_empty() && !glob.starts_with('!'));
     let patterns: Vec<Pattern> =
         globs.filter(names_protected).filter_map(|glob| Pattern::parse(glob, 0)).collect();
     if patterns.is_empty() {

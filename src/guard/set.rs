@@ -8,15 +8,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use cc_redact_redactors::Secret;
 
-use super::Verdict;
 use crate::app::entries::save::before_last_change;
 use crate::app::entries::value::ValueSource;
 use crate::app::entries::{SecretFile, change};
 use crate::app::message::listed;
+use crate::app::outcome::{Objection, grounds};
 use crate::app::secrets::{Known, Scope};
-use crate::app::shell::{
-    Arg, Call, Script, UNKNOWN, {self},
-};
+use crate::app::shell::{self, Arg, Call, Script, UNKNOWN};
 use crate::app::store::files;
 
 /// Stands for a value, or a part of one, that is only known when the command runs.
@@ -42,14 +40,16 @@ struct Draft {
     previous: Option<Option<Vec<u8>>>,
 }
 
-pub fn judge(scope: &Scope, script: &Script) -> Verdict {
+pub fn judge(scope: &Scope, script: &Script) -> Option<Objection> {
     let (mut drafts, mut tried) = (HashMap::<PathBuf, Draft>::new(), 0);
     for (index, call) in script.calls.iter().enumerate() {
         let Some(request) = Request::read(call) else { continue };
         let path = locate(scope, call, request.operands[0]);
         if !shell::is_known(&path) {
             match request.may_name_secret(scope) {
-                true => return unsure("a file whose name isn't known until it runs"),
+                true => {
+                    return Some(grounds::SET_UNSURE.because("a file whose name isn't known until it runs"));
+                }
                 false => continue,
             }
         }
@@ -62,7 +62,7 @@ pub fn judge(scope: &Scope, script: &Script) -> Verdict {
         if request.operands.get(1).is_some_and(|key| key.known().is_none()) || tried > MOST_TRIED_BYTES {
             match Known::in_text(scope.policy, &path, &draft.original).secrets.is_empty() {
                 true => continue,
-                false => return unsure(&file.name),
+                false => return Some(grounds::SET_UNSURE.at(&path).because(&file.name)),
             }
         }
         let Ok(after) = request.try_on(scope, call, &file, draft, index > 0) else { continue };
@@ -73,26 +73,13 @@ pub fn judge(scope: &Scope, script: &Script) -> Verdict {
             &files::decode(after.as_deref().unwrap_or_default()),
         );
         if !lost.is_empty() {
-            return Verdict::Ask(format!(
-                "cc-redact: after this `{}`, {} no longer holds the secret of {}. Allow it only if that value is to go. A backup \
-                 is kept, and `cc-redact undo` restores it.",
-                request.verb,
-                file.name,
-                listed(&lost, ", ")
-            ));
+            return Some(grounds::SET_LOSES.at(&path).with_key(listed(&lost, ", ")).because(request.verb));
         }
         if after != draft.now {
             draft.previous = Some(std::mem::replace(&mut draft.now, after));
         }
     }
-    Verdict::Pass
-}
-
-fn unsure(file: &str) -> Verdict {
-    Verdict::Ask(format!(
-        "cc-redact: this command may take a secret out of {file}, which can't be told in advance. With FILE and KEY written \
-         out, only a real loss needs a question. A backup is kept, and `cc-redact undo` restores it."
-    ))
+    None
 }
 
 fn locate(scope: &Scope, call: &Call, file: &Arg) -> PathBuf {

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use cc_redact_redactors::Format;
 
+use crate::app::names;
 use crate::app::store::files;
 
 /// Names that nearly always hold secrets, wherever they lie. One `*` at most in each.
@@ -223,18 +224,16 @@ pub(super) fn exemption(path: &Path, name: &str) -> Option<&'static str> {
 pub fn is_template(name: &str) -> bool {
     // In `www.example.com.key` the word is part of a domain.
     let is_domain = ["example.com", "example.org", "example.net"].iter().any(|domain| name.contains(domain));
-    let marks_template = |part| matches!(part, "example" | "sample" | "dist" | "template" | "schema");
+    let marks_template = |part| names::TEMPLATE_MARKS.contains(&part) || part == "schema";
     !is_domain && name.split(['.', '-', '_']).any(marks_template)
 }
 
 fn is_source(name: &str) -> bool {
-    const EXTENSIONS: [&str; 26] = [
-        "ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "vue", "svelte", "py", "pyi", "rb", "go", "rs",
-        "java", "kt", "swift", "cs", "c", "h", "cpp", "dart", "ex", "php", "md",
-    ];
     // Symfony compiles the real values into `.env.local.php`.
     name != ".env.local.php"
-        && name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
+        && name
+            .rsplit_once('.')
+            .is_some_and(|(_, extension)| extension == "md" || names::is_in(&names::SOURCE, extension))
 }
 
 fn is_in_virtualenv(path: &Path) -> bool {

@@ -1,12 +1,11 @@
 //! Lists of path patterns by gitignore's rules, with letter case ignored.
 
-use glob::MatchOptions;
+use std::sync::OnceLock;
 
-const BY_SEGMENT: MatchOptions = MatchOptions {
-    case_sensitive: true,
-    require_literal_separator: true,
-    require_literal_leading_dot: false,
-};
+use globset::{Glob, GlobBuilder, GlobSet};
+
+/// A longer pattern may be too much for the regex engine, so it is compiled at once, while that can be reported.
+const LONGEST_LAZY: usize = 200;
 
 #[derive(Debug)]
 pub struct Pattern {
@@ -19,25 +18,32 @@ pub struct Pattern {
     only_folders: bool,
     /// It has a slash, so it counts from the project's root.
     is_anchored: bool,
-    glob: glob::Pattern,
+    glob: Glob,
+    /// What every match holds. Compiling costs more than the rest of a call, so these are looked for first.
+    literals: Vec<String>,
+    compiled: OnceLock<Option<GlobSet>>,
 }
 
 impl Pattern {
     /// `None` where the text isn't a valid pattern.
     pub fn parse(text: &str, line: usize) -> Option<Self> {
         let body = text.strip_prefix('!').unwrap_or(text).to_lowercase();
-        let glob = to_glob(&body);
+        let glob = in_globset_syntax(&body);
         let rooted = glob.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(&glob);
         let path = rooted.trim_end_matches('/');
-        Some(Self {
+        let bare = Some(path.trim_start_matches('/')).filter(|bare| !bare.is_empty())?;
+        let pattern = Self {
             text: text.to_owned(),
             line,
             takes_out: text.starts_with('!'),
             repeats_builtin: super::builtin::is_repeated_by(&body),
             only_folders: path.len() < rooted.len(),
             is_anchored: path.contains('/'),
-            glob: glob::Pattern::new(path.trim_start_matches('/')).ok().filter(|_| !path.is_empty())?,
-        })
+            glob: GlobBuilder::new(bare).literal_separator(true).empty_alternates(true).build().ok()?,
+            literals: literals(bare),
+            compiled: OnceLock::new(),
+        };
+        (text.len() <= LONGEST_LAZY || pattern.compiled().is_some()).then_some(pattern)
     }
 
     /// Whether it matches a folded path from the project's root, or a folder above that path.
@@ -48,37 +54,49 @@ impl Pattern {
     }
 
     pub(super) fn has_wildcard(&self) -> bool {
-        self.text.contains(['*', '?', '['])
+        self.text.contains(['*', '?', '[', '{'])
+    }
+
+    pub(super) fn names_folder(&self, name: &str) -> bool {
+        let folders = self.text.rsplit_once('/').map_or("", |(folders, _)| folders);
+        folders.split(['/', '{', ',', '}']).any(|folder| folder.ends_with(name))
+    }
+
+    fn compiled(&self) -> Option<&GlobSet> {
+        self.compiled.get_or_init(|| GlobSet::new([&self.glob]).ok()).as_ref()
     }
 
     fn matches_exactly(&self, path: &str) -> bool {
         let subject = if self.is_anchored { path } else { path.rsplit('/').next().unwrap_or(path) };
-        self.glob.matches_with(subject, BY_SEGMENT)
+        self.literals.iter().all(|literal| subject.contains(literal))
+            && self.compiled().is_some_and(|compiled| compiled.is_match(subject))
     }
 }
 
-/// Spells gitignore's escapes, `[^…]` and loose `**` as the glob crate does.
-fn to_glob(pattern: &str) -> String {
+/// Two things that people write mean something else to globset.
+fn in_globset_syntax(pattern: &str) -> String {
     let mut glob = String::with_capacity(pattern.len());
     let mut letters = pattern.chars().peekable();
     while let Some(letter) = letters.next() {
         match letter {
-            '\\' => match letters.next_if(|next| "#! *?[]\\".contains(*next)) {
-                Some(escaped) => glob.push_str(&glob::Pattern::escape(&escaped.to_string())),
+            '\\' => match letters.next_if(|next| "#! *?[]{},\\".contains(*next)) {
+                Some(escaped) => glob.extend([letter, escaped]),
                 // Nobody escapes a letter: this is a path as Windows writes it.
                 None => glob.push('/'),
             },
-            '[' if letters.next_if_eq(&'^').is_some() => glob.push_str("[!"),
-            '*' if letters.peek() == Some(&'*') => {
-                while letters.next_if_eq(&'*').is_some() {}
-                let is_segment = (glob.is_empty() || glob.ends_with('/'))
-                    && letters.peek().is_none_or(|next| *next == '/');
-                glob.push_str(if is_segment { "**" } else { "*" });
-            }
+            // As in a shell, braces with nothing to choose from are part of a name, such as `{{project}}`.
+            '{' | '}' if !pattern.contains(',') => glob.extend(['\\', letter]),
             _ => glob.push(letter),
         }
     }
     glob
+}
+
+/// The plain runs before the first bracket or brace, and after the last.
+fn literals(glob: &str) -> Vec<String> {
+    let ends = [glob.split(['[', '{']).next(), glob.rsplit([']', '}']).next()];
+    let runs = ends.into_iter().flatten().flat_map(|end| end.split(['*', '?', '/', '\\']));
+    runs.filter(|run| !run.is_empty()).map(String::from).collect()
 }
 
 /// The lines of a `.redactcc`.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::{Pattern, Policy, Standing, builtin};
+use crate::app::names;
 
 /// The walk stops after this many files and folders.
 pub const MOST_ENTRIES: usize = 500_000;
@@ -13,36 +14,11 @@ pub const MOST_ENTRIES: usize = 500_000;
 pub const LONGEST: Duration = Duration::from_secs(3);
 
 /// Dependencies, build output and caches: large, and not where people keep their secrets.
-const SKIPPED: [&str; 29] = [
-    ".git",
-    ".hg",
-    ".svn",
-    "node_modules",
-    "bower_components",
-    "vendor",
-    "site-packages",
-    ".venv",
-    "venv",
-    "__pycache__",
-    ".tox",
-    ".mypy_cache",
-    "target",
-    "dist",
-    "build",
-    "_build",
-    "obj",
-    ".next",
-    ".nuxt",
-    ".svelte-kit",
-    ".turbo",
-    ".gradle",
-    ".terraform",
-    ".cache",
-    "Pods",
-    ".rustup",
-    ".npm",
-    ".pnpm-store",
-    ".m2",
+const SKIPPED: [&str; 4] = [
+    names::DEPENDENCY_FOLDERS,
+    names::BUILD_FOLDERS,
+    names::CACHE_FOLDERS,
+    ".git .hg .svn vendor .rustup .npm .m2",
 ];
 
 /// The same in a home, where these names are no ordinary folders.
@@ -112,7 +88,7 @@ impl Survey {
 
 fn is_skipped(policy: &Policy, parent: &Path, name: &str) -> bool {
     // `build/` may be where someone keeps a file that they listed by its path.
-    let is_listed = |pattern: &Pattern| !pattern.takes_out && pattern.text.contains(&format!("{name}/"));
-    (SKIPPED.contains(&name) || (SKIPPED_IN_HOME.contains(&name) && parent == policy.places.home))
+    let is_listed = |pattern: &Pattern| !pattern.takes_out && pattern.names_folder(name);
+    (names::is_in(&SKIPPED, name) || (SKIPPED_IN_HOME.contains(&name) && parent == policy.places.home))
         && !policy.patterns().lines.iter().any(is_listed)
 }

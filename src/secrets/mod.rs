@@ -19,18 +19,21 @@ pub use sources::{named_in_command, remember};
 
 use crate::app::policy::Policy;
 
-/// The secrets that one call can meet. They are read when they are first needed, and never stored.
+/// The secrets that one event can meet. Which they are is settled when this is made, but they are read only
+/// when first needed, and never stored.
 pub struct Scope<'a> {
     pub policy: &'a Policy,
     named: Vec<PathBuf>,
-    known: OnceCell<Known>,
+    /// What diffs in the event's texts show of secret files.
+    pub(crate) hunks: Vec<(Source, Vec<String>)>,
+    pub(crate) known: OnceCell<Known>,
     masker: OnceCell<Masker>,
 }
 
 impl<'a> Scope<'a> {
     /// `named` holds the files that the call names, which count even if the last walk missed them.
     pub fn new(policy: &'a Policy, named: Vec<PathBuf>) -> Self {
-        Self { policy, named, known: OnceCell::new(), masker: OnceCell::new() }
+        Self { policy, named, hunks: Vec::new(), known: OnceCell::new(), masker: OnceCell::new() }
     }
 
     /// Walks the project first, which is too slow for a tool call.
@@ -40,23 +43,17 @@ impl<'a> Scope<'a> {
         scope
     }
 
-    pub fn known(&self) -> &Known {
-        self.known_with(&[])
-    }
-
-    /// Counts what diffs in these texts show of secret files. It must come before the secrets are first needed.
-    pub fn learn_from_diffs(&self, texts: &[impl AsRef<str>]) {
+    /// A scope that also counts what these texts show of secret files, such as one that git alone still has.
+    pub(crate) fn showing(&self, texts: &[impl AsRef<str>]) -> Self {
         let source = |file: &str| Source::of(self.policy, self.policy.places.project.join(file));
         let hunks = texts.iter().flat_map(|text| diffs::hunks(&mask::plain(text.as_ref()), source));
-        let hunks: Vec<_> = hunks.collect();
-        if !hunks.is_empty() {
-            self.known_with(&hunks);
-        }
+        Self { hunks: hunks.collect(), ..Self::new(self.policy, self.named.clone()) }
     }
 
-    fn known_with(&self, hunks: &[(Source, Vec<String>)]) -> &Known {
-        self.known
-            .get_or_init(|| Known::gather(self.policy, sources::for_call(self.policy, &self.named), hunks))
+    pub fn known(&self) -> &Known {
+        self.known.get_or_init(|| {
+            Known::gather(self.policy, sources::for_call(self.policy, &self.named), &self.hunks)
+        })
     }
 
     /// `expected` is roughly how many bytes will be searched. Only the first call's counts.

@@ -6,7 +6,6 @@
 use std::fs::{File, Metadata};
 use std::io;
 use std::ops::Range;
-use std::os::unix::fs::{FileExt, MetadataExt};
 
 use cc_redact_redactors::secretlike::Evidence;
 use cc_redact_redactors::{Entry, Format, Kind, scan};
@@ -16,6 +15,7 @@ use super::harvest::{parts_of, safe_name, telling_key};
 use super::sources::Source;
 use crate::app::places::Places;
 use crate::app::store::{files, name_for};
+use crate::app::sys;
 
 /// Below this, parsing the file costs less than a second file to open.
 const SMALLEST: u64 = 16 << 10;
@@ -23,7 +23,7 @@ const SMALLEST: u64 = 16 << 10;
 #[derive(Serialize, Deserialize)]
 struct Positions {
     /// Our version, since another one may find other secrets, and the file's identity, size and times.
-    stamp: (String, u64, u64, i64, i64),
+    stamp: (String, sys::Stamp),
     values: Vec<(String, Range<usize>)>,
 }
 
@@ -43,13 +43,7 @@ pub(super) fn excerpt(
         .state_dir()
         .join("positions")
         .join(name_for(source.backup.as_ref().unwrap_or(&source.path).as_os_str().as_encoded_bytes()));
-    let stamp = (
-        env!("CARGO_PKG_VERSION").to_owned(),
-        metadata.ino(),
-        metadata.len(),
-        metadata.ctime(),
-        metadata.ctime_nsec(),
-    );
+    let stamp = (env!("CARGO_PKG_VERSION").to_owned(), sys::stamp(metadata));
     let stored =
         files::read(&location).ok().and_then(|bytes| serde_json::from_slice::<Positions>(&bytes).ok());
     if let Some(excerpt) =
@@ -89,7 +83,7 @@ impl Positions {
     fn read(&self, file: &File, metadata: &Metadata) -> Option<String> {
         let member = |(key, span): &(String, Range<usize>)| {
             let mut value = (span.end as u64 <= metadata.len()).then(|| vec![0; span.len()])?;
-            file.read_exact_at(&mut value, span.start as u64).ok()?;
+            sys::read_at(file, &mut value, span.start as u64).ok()?;
             Some(format!("\"{key}\":{}", String::from_utf8(value).ok()?))
         };
         Some(format!("{{{}}}", self.values.iter().map(member).collect::<Option<Vec<_>>>()?.join(",")))

@@ -6,12 +6,11 @@ use cc_redact_redactors::Format;
 use cc_redact_redactors::secretlike::Evidence;
 
 use super::Known;
-use crate::app::policy::walk::{
-    MOST_ENTRIES, {self},
-};
+use crate::app::policy::walk::{self, MOST_ENTRIES};
 use crate::app::policy::{Policy, Standing, builtin, format_of};
 use crate::app::store::index::Index;
 use crate::app::store::{backups, files};
+use crate::app::sys;
 
 /// How many entries of one folder each call looks at.
 const MOST_IN_FOLDER: usize = 2000;
@@ -156,8 +155,8 @@ fn directly_in(policy: &Policy, folder: &Path) -> Vec<PathBuf> {
 
 fn in_home(policy: &Policy) -> Vec<PathBuf> {
     let (home, client) = (&policy.places.home, &policy.places.client);
-    let of_tools = files::existing_in(home, builtin::home_files());
-    let folders = files::existing_in(home, builtin::LISTED_FOLDERS.into_iter());
+    let of_tools = sys::existing_in(home, builtin::home_files());
+    let folders = sys::existing_in(home, builtin::LISTED_FOLDERS.into_iter());
     let of_client = [&client.credentials].into_iter().chain(&client.settings).chain(&client.watched).cloned();
     let others = of_client.chain(policy.watched_by_path()).filter(|file| file.exists());
     of_tools

@@ -6,20 +6,15 @@
 //! backups/sources         which copies the hook reads for secrets, worked out from the logs
 //! ```
 
-use std::ffi::OsStr;
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    ErrorKind, {self},
-};
-use std::os::unix::ffi::OsStrExt;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::{files, name_for};
 use crate::app::places::Places;
+use crate::app::sys;
 
 const KEPT: usize = 20;
 const VERSION: u32 = 1;
@@ -75,14 +70,14 @@ pub fn sources(places: &Places) -> Vec<(PathBuf, PathBuf)> {
     let bytes = files::read(&places.backups_dir().join(SOURCES)).unwrap_or_default();
     let mut fields = bytes.split(|&byte| byte == 0);
     let is_ours = fields.next() == Some(SOURCES_VERSION);
-    let mut paths = fields.map(|path| PathBuf::from(OsStr::from_bytes(path)));
+    let mut paths = fields.map(sys::path_from_bytes);
     std::iter::from_fn(|| paths.next().zip(paths.next()).filter(|_| is_ours)).collect()
 }
 
 impl Backups {
     /// `real` has no symlink in it.
     pub fn of(places: &Places, real: &Path) -> io::Result<Self> {
-        let folder = places.backups_dir().join(name_for(real.as_os_str().as_bytes()));
+        let folder = places.backups_dir().join(name_for(real.as_os_str().as_encoded_bytes()));
         Ok(Self { log: Log::load(&folder)?, folder })
     }
 
@@ -187,7 +182,7 @@ fn list_sources(backups: &Path) -> io::Result<()> {
         let log = Log::load(&folder).unwrap_or_default();
         for change in log.changes.iter().rev().filter(|change| change.is_source()) {
             list.extend(
-                [&[], log.file.as_bytes(), folder.join(&change.copy).as_os_str().as_bytes()].join(&0),
+                [&[], log.file.as_bytes(), folder.join(&change.copy).as_os_str().as_encoded_bytes()].join(&0),
             );
         }
     }

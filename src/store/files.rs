@@ -1,18 +1,11 @@
 //! Reads that can't hang or fill the memory, and writes that can't leave half a file.
 
-use std::fs::{
-    DirBuilder, File, Metadata, OpenOptions, Permissions, {self},
-};
-use std::io::{
-    ErrorKind, Read, Write, {self},
-};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
 use std::time::Duration;
 
-use rustix::fs::{Access, AtFlags, OFlags, accessat};
-
-use crate::app::paths;
+use crate::app::{paths, sys};
 
 pub const LARGEST_FILE: u64 = 16 << 20;
 
@@ -23,9 +16,7 @@ pub fn open(path: &Path) -> io::Result<(File, Metadata)> {
         let kind = if metadata.is_dir() { ErrorKind::IsADirectory } else { ErrorKind::InvalidInput };
         return Err(io::Error::new(kind, "not a regular file"));
     }
-    let file =
-        OpenOptions::new().read(true).custom_flags(OFlags::NONBLOCK.bits().cast_signed()).open(path)?;
-    Ok((file, metadata))
+    Ok((sys::open_without_waiting(path)?, metadata))
 }
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
@@ -49,17 +40,6 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     Ok(decode(&read(path)?).into_owned())
 }
 
-/// Those of the names that exist in a folder. Looking from the open folder spares a walk of its path for each.
-pub fn existing_in<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> Vec<PathBuf> {
-    let Ok(open) =
-        OpenOptions::new().read(true).custom_flags(OFlags::DIRECTORY.bits().cast_signed()).open(folder)
-    else {
-        return Vec::new();
-    };
-    let exists = |name: &&str| accessat(&open, *name, Access::EXISTS, AtFlags::empty()).is_ok();
-    names.filter(exists).map(|name| folder.join(name)).collect()
-}
-
 /// UTF-8, or what a BOM says. The BOM is dropped.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
@@ -72,14 +52,7 @@ pub fn write_atomic(path: &Path, bytes: &[u8], mode_if_new: u32) -> io::Result<(
     // The name matches a built-in pattern, so that what a kill leaves behind is protected.
     let mut draft = tempfile::Builder::new().prefix(".cc-redact-").suffix(".env").tempfile_in(folder)?;
     draft.write_all(bytes)?;
-    let old = fs::metadata(&target).ok();
-    if let Some(old) = &old {
-        // Only root may give a file away. For anyone else, the mode is all that can be kept.
-        std::os::unix::fs::fchown(draft.as_file(), Some(old.uid()), Some(old.gid())).ok();
-    }
-    draft
-        .as_file()
-        .set_permissions(old.map_or(Permissions::from_mode(mode_if_new), |old| old.permissions()))?;
+    sys::inherit_access(draft.as_file(), fs::metadata(&target).ok(), mode_if_new)?;
     draft.as_file().sync_all()?;
     draft.persist(&target)?;
     Ok(())
@@ -94,12 +67,7 @@ pub fn save_cache(path: &Path, bytes: &[u8]) {
 
 /// Makes a folder, and those above it, for this user alone.
 pub fn create_private_dir(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)
-}
-
-/// Makes a file for this user alone, and fails if the name is taken.
-pub fn create_private(path: &Path) -> io::Result<File> {
-    OpenOptions::new().write(true).create_new(true).mode(0o600).open(path)
+    sys::private_dirs().recursive(true).create(folder)
 }
 
 /// Removes the folders in `parent` that are older than `age`, and those whose name `is_done`.

@@ -1,17 +1,13 @@
 //! env-sync's open findings: one JSON file for each repository that has any.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    ErrorKind, {self},
-};
-use std::os::unix::ffi::OsStrExt;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::{files, name_for, path_text};
+use crate::app::git;
 use crate::app::places::Places;
 
 const VERSION: u32 = 1;
@@ -86,11 +82,7 @@ impl Ledger {
 
     /// Whether a folder is in this repository, and not in another one inside it.
     pub fn holds(&self, folder: &Path) -> bool {
-        folder.starts_with(&self.root)
-            && !folder
-                .ancestors()
-                .take_while(|above| *above != self.root)
-                .any(|above| above.join(".git").exists())
+        folder.starts_with(&self.root) && git::top(folder).is_none_or(|top| self.root.starts_with(top))
     }
 
     fn save(&self, places: &Places) -> io::Result<()> {
@@ -114,7 +106,7 @@ fn lock(places: &Places) -> io::Result<File> {
 }
 
 fn key(path: &Path) -> String {
-    name_for(path.as_os_str().as_bytes())
+    name_for(path.as_os_str().as_encoded_bytes())
 }
 
 fn folder(places: &Places) -> PathBuf {

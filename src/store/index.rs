@@ -1,11 +1,10 @@
 //! Where a project's secret files lay at the last walk. It holds paths alone, and a walk rebuilds it.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use super::{files, name_for};
 use crate::app::places::Places;
+use crate::app::sys;
 
 /// The file is this mark, each path, and one of the two endings, with a NUL between them.
 const VERSION: &[u8] = b"index 1";
@@ -23,12 +22,12 @@ impl Index {
         let bytes = files::read(&location(places)).ok()?;
         let mut fields = bytes.split(|&byte| byte == 0);
         let ending = fields.next().filter(|&first| first == VERSION).and(fields.next_back())?;
-        let files = fields.map(|path| PathBuf::from(OsStr::from_bytes(path))).collect();
+        let files = fields.map(sys::path_from_bytes).collect();
         [COMPLETE, PARTIAL].contains(&ending).then_some(Self { files, is_complete: ending == COMPLETE })
     }
 
     pub fn save(&self, places: &Places) {
-        let paths = self.files.iter().map(|path| path.as_os_str().as_bytes());
+        let paths = self.files.iter().map(|path| path.as_os_str().as_encoded_bytes());
         let ending = if self.is_complete { COMPLETE } else { PARTIAL };
         let fields: Vec<&[u8]> = [VERSION].into_iter().chain(paths).chain([ending]).collect();
         files::save_cache(&location(places), &fields.join(&0));
@@ -36,5 +35,5 @@ impl Index {
 }
 
 fn location(places: &Places) -> PathBuf {
-    places.state_dir().join("index").join(name_for(places.project.as_os_str().as_bytes()))
+    places.state_dir().join("index").join(name_for(places.project.as_os_str().as_encoded_bytes()))
 }

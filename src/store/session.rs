@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::{files, name_for};
 use crate::app::places::Places;
+use crate::app::sys;
 
 const LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
@@ -22,9 +23,9 @@ impl Session {
     pub fn is_first(&self, topic: &str) -> bool {
         let Some(folder) = &self.folder else { return true };
         let mark = folder.join(name_for(topic.as_bytes()));
-        let made = files::create_private(&mark).or_else(|error| match error.kind() {
+        let made = sys::create_private(&mark).or_else(|error| match error.kind() {
             ErrorKind::NotFound => {
-                files::create_private_dir(folder).and_then(|()| files::create_private(&mark))
+                files::create_private_dir(folder).and_then(|()| sys::create_private(&mark))
             }
             _ => Err(error),
         });

@@ -1,17 +1,13 @@
 //! The private temp files to which reads are redirected: one folder for each call.
 
-use std::fs::{
-    DirBuilder, {self},
-};
-use std::io::{
-    ErrorKind, Write, {self},
-};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::fs;
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{files, name_for};
 use crate::app::places::Places;
+use crate::app::sys;
 
 /// Long enough for a person to answer a permission prompt.
 const LIFETIME: Duration = Duration::from_secs(60 * 60);
@@ -25,7 +21,7 @@ pub struct Views {
 
 impl Views {
     pub fn new(places: &Places, session: Option<&str>) -> Self {
-        let root = places.temp_dir().join(format!("cc-redact-{}", rustix::process::geteuid().as_raw()));
+        let root = places.temp_dir().join(format!("cc-redact-{}", sys::user_id()));
         Self { root, session: name_for(session.unwrap_or_default().as_bytes()) }
     }
 
@@ -90,10 +86,7 @@ impl Views {
     /// The name can be guessed, so somebody else may have made the folder first.
     fn check_root(&self) -> io::Result<()> {
         let metadata = fs::symlink_metadata(&self.root)?;
-        if metadata.is_dir()
-            && metadata.uid() == rustix::process::geteuid().as_raw()
-            && metadata.mode() & 0o077 == 0
-        {
+        if metadata.is_dir() && sys::is_private(&metadata) {
             return Ok(());
         }
         Err(io::Error::other(format!("{} isn't a private folder of this user", self.root.display())))
@@ -109,7 +102,7 @@ fn is_view_folder(folder: &Path) -> bool {
 
 /// Whether the folder is new.
 fn make_folder(folder: &Path) -> io::Result<bool> {
-    match DirBuilder::new().mode(0o700).create(folder) {
+    match sys::private_dirs().create(folder) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
         other => other.map(|()| true),
     }

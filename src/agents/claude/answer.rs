@@ -3,25 +3,18 @@
 use serde_json::{Map, Value};
 
 use super::events;
-use super::json::texts_in;
-use crate::app::event::{Event, Outcome};
-use crate::app::guard::Verdict;
+use crate::app::agents::Answer;
+use crate::app::agents::json::texts_in;
+use crate::app::event::{Event, ToolCall};
+use crate::app::guard::wording::Verdict;
+use crate::app::outcome::{Outcome, Redirect};
 
-#[derive(Debug, PartialEq)]
-pub enum Answer {
-    Silence,
-    /// For standard output, in one piece.
-    Json(String),
-    /// For standard error, with exit code 2.
-    Refusal(String),
-}
-
-pub(super) fn spell(mut request: Value, event: Event, outcome: Outcome) -> Answer {
-    let Outcome { verdict, changed, notes, lines } = outcome;
+pub(super) fn spell(mut request: Value, event: Event, verdict: Verdict, outcome: Outcome) -> Answer {
+    let Outcome { changed, notes, lines, .. } = outcome;
     let (mut answer, mut specific) = (Map::new(), Map::new());
     let mut set = |name: &str, value: Value| specific.insert(name.to_owned(), value);
     match (verdict, event) {
-        (Verdict::Deny(reason), Event::Edit { .. } | Event::Prompt { .. }) => {
+        (Verdict::Deny(reason), Event::Before(ToolCall::Change(_)) | Event::Prompt { .. }) => {
             return Answer::Refusal([vec![reason], lines].concat().join("\n"));
         }
         (Verdict::Deny(reason), _) => {
@@ -32,7 +25,7 @@ pub(super) fn spell(mut request: Value, event: Event, outcome: Outcome) -> Answe
             set("permissionDecision", "ask".into());
             set("permissionDecisionReason", reason.into());
         }
-        (Verdict::Redirect { to, needs_no_prompt }, _) => {
+        (Verdict::Redirect(Redirect { to, needs_no_prompt }), _) => {
             // The answer replaces the whole input, so the other fields go back with it.
             let mut input = request["tool_input"].take();
             input["file_path"] = to.to_string_lossy().into();
@@ -41,7 +34,7 @@ pub(super) fn spell(mut request: Value, event: Event, outcome: Outcome) -> Answe
                 set("permissionDecision", "allow".into());
             }
         }
-        (Verdict::Pass, Event::Finished { output, .. }) if !changed.is_empty() => {
+        (Verdict::Pass, Event::After { output, .. }) if !changed.is_empty() => {
             set("updatedToolOutput", refilled(request["tool_response"].take(), output, changed));
         }
         (Verdict::Pass, _) => {}

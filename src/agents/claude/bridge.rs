@@ -11,11 +11,16 @@
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use super::{Answer, events};
-use crate::app::event::{Event, Outcome};
-use crate::app::guard::Verdict;
+use super::events;
+use crate::app::agents::Answer;
+use crate::app::event::Event;
+use crate::app::guard::wording::Verdict;
+use crate::app::outcome::Outcome;
 
-/// `None` for an event that isn't the mod's.
+pub fn is_from_mod(request: &Value) -> bool {
+    events::name(request).starts_with("Mod")
+}
+
 pub fn read(request: &mut Value) -> Result<Option<Event>> {
     Ok(Some(match events::name(request) {
         "ModOutgoing" => {
@@ -23,23 +28,18 @@ pub fn read(request: &mut Value) -> Result<Option<Event>> {
             Event::Outgoing { texts: texts.context("texts isn't a list of strings")? }
         }
         "ModMention" => Event::Mention { path: request["path"].as_str().context("path is missing")?.into() },
-        "ModEdit" => {
-            let input = &request["tool_input"];
-            let path = events::path_in(input).context("tool_input.file_path is missing")?;
-            Event::EditAttempt { path, change: events::change_in(input) }
-        }
+        "ModEdit" => Event::Attempt(events::change_in(&request["tool_input"])?),
         _ => return Ok(None),
     }))
 }
 
 /// Never silence: the mod takes that for a failure.
-pub fn spell(event: &Event, outcome: Outcome) -> Answer {
-    let Outcome { verdict, changed, notes, lines } = outcome;
+pub fn spell(event: &Event, verdict: Verdict, outcome: Outcome) -> Answer {
+    let Outcome { changed, notes, lines, .. } = outcome;
     let mut answer = json!({});
     match verdict {
-        // Nobody can be asked at this point.
         Verdict::Deny(reason) | Verdict::Ask(reason) => answer["deny"] = reason.into(),
-        Verdict::Redirect { to, .. } => answer["path"] = to.to_string_lossy().into(),
+        Verdict::Redirect(redirect) => answer["path"] = redirect.to.to_string_lossy().into(),
         Verdict::Pass if matches!(event, Event::Outgoing { .. }) => {
             let by_index = changed.into_iter().map(|(index, text)| (index.to_string(), text.into()));
             answer["changed"] = by_index.collect::<Map<_, _>>().into();

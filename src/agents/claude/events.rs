@@ -5,8 +5,8 @@ use std::env;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::json::texts_in;
-use crate::app::event::{Caller, Change, Event, Replacement};
+use crate::app::agents::json::texts_in;
+use crate::app::event::{Caller, Change, Event, FileChange, Replacement, ToolCall};
 
 /// How many lines the client reads when it is given no limit.
 const DEFAULT_LINES: usize = 2000;
@@ -16,7 +16,7 @@ pub fn name(request: &Value) -> &str {
     request["hook_event_name"].as_str().unwrap_or("PreToolUse")
 }
 
-pub fn caller(request: &Value) -> Caller {
+pub fn describe(request: &Value, caller: Caller) -> Caller {
     let is_set = |variable| env::var_os(variable).is_some_and(|value| value == "1");
     Caller {
         session: text(request, "session_id"),
@@ -27,16 +27,21 @@ pub fn caller(request: &Value) -> Caller {
         in_background: request["tool_input"]["run_in_background"] == true
             || request["tool_response"].get("backgroundTaskId").is_some()
             || request["tool_name"] == "Monitor",
+        ..caller
     }
 }
 
-/// `None` for an event or a tool that is none of our business. A tool's output is moved, not copied.
 pub fn read(request: &mut Value) -> Result<Option<Event>> {
     Ok(Some(match name(request) {
-        "PreToolUse" => {
-            return before_call(request["tool_name"].as_str().unwrap_or("Edit"), &request["tool_input"]);
+        "PreToolUse" => match call_in(request)? {
+            ToolCall::Other { .. } => return Ok(None),
+            call => Event::Before(call),
+        },
+        "PostToolUse" | "PostToolUseFailure" => {
+            let call = call_in(request).unwrap_or(ToolCall::Other { paths: Vec::new() });
+            let output = request.get_mut("tool_response").map(texts_in).unwrap_or_default();
+            Event::After { call, output: output.into_iter().map(std::mem::take).collect() }
         }
-        "PostToolUse" | "PostToolUseFailure" => after_call(request),
         "UserPromptSubmit" => {
             Event::Prompt { mentions: mentions(request["prompt"].as_str().unwrap_or_default()) }
         }
@@ -47,32 +52,22 @@ pub fn read(request: &mut Value) -> Result<Option<Event>> {
     }))
 }
 
-fn before_call(tool: &str, input: &Value) -> Result<Option<Event>> {
-    Ok(match tool {
-        "Read" => path_in(input).map(|path| Event::Read { path, lines: lines_in(input) }),
-        "Grep" if input["output_mode"] == "content" => {
-            Some(Event::Search { path: text(input, "path"), glob: text(input, "glob") })
-        }
-        "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => {
-            let path =
-                path_in(input).context("the edit names no file: tool_input.file_path is missing or empty")?;
-            Some(Event::Edit { path, change: change_in(input) })
-        }
-        "Bash" | "Monitor" => text(input, "command").map(|line| Event::Command { line }),
-        _ => None,
-    })
-}
-
-fn after_call(request: &mut Value) -> Event {
+fn call_in(request: &Value) -> Result<ToolCall> {
     let input = &request["tool_input"];
-    let path = path_in(input).or_else(|| text(input, "path"));
-    let command = text(input, "command")
-        .filter(|_| request["tool_name"] == "Bash" || request["tool_name"] == "Monitor");
-    let output = request.get_mut("tool_response").map(texts_in).unwrap_or_default();
-    Event::Finished { path, command, output: output.into_iter().map(std::mem::take).collect() }
+    let call = match request["tool_name"].as_str().unwrap_or("Edit") {
+        "Read" => path_in(input).map(|path| ToolCall::Read { path, lines: lines_in(input) }),
+        "Grep" if input["output_mode"] == "content" => {
+            Some(ToolCall::Search { path: text(input, "path"), glob: text(input, "glob") })
+        }
+        "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => Some(ToolCall::Change(vec![change_in(input)?])),
+        "Bash" | "Monitor" => text(input, "command").map(|line| ToolCall::Command { line }),
+        _ => None,
+    };
+    let paths = || Vec::from_iter(path_in(input).or_else(|| text(input, "path")));
+    Ok(call.unwrap_or_else(|| ToolCall::Other { paths: paths() }))
 }
 
-pub fn path_in(input: &Value) -> Option<String> {
+fn path_in(input: &Value) -> Option<String> {
     let path = text(input, "file_path").or_else(|| text(input, "notebook_path"))?;
     // The client trims a path before it opens it.
     Some(path.trim().to_owned()).filter(|path| !path.is_empty() && !path.contains('\0'))
@@ -84,19 +79,21 @@ fn lines_in(input: &Value) -> std::ops::Range<usize> {
     first.saturating_sub(1)..first.saturating_add(number("limit").unwrap_or(DEFAULT_LINES))
 }
 
-pub fn change_in(input: &Value) -> Change {
+pub fn change_in(input: &Value) -> Result<FileChange> {
+    let path = path_in(input).context("the edit names no file: tool_input.file_path is missing or empty")?;
     let replacement = |edit: &Value| {
         let everywhere = edit["replace_all"] == true;
         Some(Replacement { old: text(edit, "old_string")?, new: text(edit, "new_string")?, everywhere })
     };
     let edits = input["edits"].as_array().map_or(std::slice::from_ref(input), Vec::as_slice);
-    if let Some(content) = text(input, "content") {
+    let change = if let Some(content) = text(input, "content") {
         Change::Write(content)
     } else if let Some(source) = text(input, "new_source") {
         Change::Cell { replaces: text(input, "cell_id").filter(|_| input["edit_mode"] != "insert"), source }
     } else {
         edits.iter().map(replacement).collect::<Option<_>>().map_or(Change::Unknown, Change::Replace)
-    }
+    };
+    Ok(FileChange { path, change })
 }
 
 /// The paths after `@` in a prompt: `@.env`, `@"a name"`, `@.env#L1-3`.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::app::paths;
 use crate::app::places::{ClientFiles, Places, folder_in};
+use crate::app::{paths, sys};
 
 /// The places of this call. `cwd` is the agent's working directory, where it isn't ours.
 pub fn locate(cwd: Option<&Path>) -> Result<Places> {
@@ -63,9 +63,9 @@ fn is_saved_output(places: &Places, real: &Path) -> bool {
         real.starts_with(paths::resolve(&root))
             && real.parent().is_some_and(|parent| parent.ends_with(folder))
     };
-    let own_temp = format!("claude-{}", rustix::process::getuid().as_raw());
+    let own_temp = format!("claude-{}", sys::user_id());
     let temp_folders =
-        [folder_in("CLAUDE_CODE_TMPDIR"), Some(places.temp_dir()), Some(PathBuf::from("/tmp"))];
+        [folder_in("CLAUDE_CODE_TMPDIR"), Some(places.temp_dir()), Some(sys::TEMP_FOLDER.into())];
     lies_in(places.client.config_dir.join("projects"), "tool-results")
         || temp_folders.into_iter().flatten().any(|temp| lies_in(temp.join(&own_temp), "tasks"))
 }

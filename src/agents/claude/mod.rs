@@ -1,39 +1,72 @@
-//! All that knows the client: events, answers, settings and the mod.
+//! Claude Code: its events, answers, words, files, settings and the mod.
 
 mod answer;
 mod bridge;
 mod events;
 mod files;
-mod json;
+mod install;
 pub mod plugin;
 pub mod settings;
 pub mod version;
 
 use std::path::Path;
 
-pub use answer::Answer;
 use anyhow::Result;
 pub use files::locate;
 use serde_json::Value;
 
-use crate::app::dispatch::dispatch;
-use crate::app::event::{Event, Outcome};
-use crate::app::policy::Policy;
+use super::{Agent, Answer, Owner};
+use crate::app::event::{Abilities, Caller, Event, Words};
+use crate::app::guard::wording::Verdict;
+use crate::app::outcome::Outcome;
+use crate::app::places::Places;
 
-/// Answers one hook event. An error means that the event can't be judged, and must block the call.
-pub fn hook(input: Vec<u8>) -> Result<Answer> {
-    let mut request = json::parse(&input)?;
-    // Fresh pages are much of a call's cost, and these can be used again.
-    drop(input);
-    if let Some(event) = bridge::read(&mut request)? {
-        return Ok(bridge::spell(&event, judge(&request, &event)?));
+pub struct Claude;
+
+impl Agent for Claude {
+    fn words(&self) -> &'static Words {
+        &Words {
+            read: "Read",
+            read_tool: "the Read tool",
+            edit: "Edit",
+            write_tool: "the Write tool",
+            old_text: "old_string",
+            new_text: "new_string",
+            sync_command: "/env-sync",
+            plugin: "the mod",
+            open_routes: "in the output of failing commands, in pasted text, in @ mentions of ordinary files, in \
+                CLAUDE.md imports or in notes on changed files",
+        }
     }
-    let Some(event) = events::read(&mut request)? else { return Ok(Answer::Silence) };
-    let outcome = judge(&request, &event)?;
-    Ok(answer::spell(request, event, outcome))
-}
 
-fn judge(request: &Value, event: &Event) -> Result<Outcome> {
-    let policy = Policy::load(locate(request["cwd"].as_str().map(Path::new))?);
-    Ok(dispatch(&policy, &events::caller(request), event))
+    fn abilities(&self, event: &Event) -> Abilities {
+        Abilities { ask: matches!(event, Event::Before(_)), redirect: true, replace_output: true }
+    }
+
+    fn locate(&self, cwd: Option<&Path>) -> Result<Places> {
+        locate(cwd)
+    }
+
+    fn event(&self, request: &mut Value) -> Result<Option<Event>> {
+        if bridge::is_from_mod(request) { bridge::read(request) } else { events::read(request) }
+    }
+
+    fn describe(&self, request: &Value, caller: Caller) -> Caller {
+        events::describe(request, caller)
+    }
+
+    fn answer(&self, request: Value, event: Event, verdict: Verdict, outcome: Outcome) -> Answer {
+        match bridge::is_from_mod(&request) {
+            true => bridge::spell(&event, verdict, outcome),
+            false => answer::spell(request, event, verdict, outcome),
+        }
+    }
+
+    fn install(&self, places: &Places, owner: Owner, report: &mut String) -> Result<()> {
+        install::add(places, owner, report)
+    }
+
+    fn uninstall(&self, places: &Places, owner: Owner, report: &mut String) -> Result<()> {
+        install::remove(places, owner, report)
+    }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use cc_redact_redactors::secretlike::{Evidence, is_secret_word, looks_random, provider_token};
@@ -55,7 +54,7 @@ fn listed_by_git(files: &[PathBuf], options: &[&str]) -> Vec<PathBuf> {
     let mut repositories: BTreeMap<&Path, Vec<&OsStr>> = BTreeMap::new();
     // Of a link, git stores only where it leads.
     for file in files.iter().filter(|file| !file.is_symlink()) {
-        if let Some(root) = file.ancestors().skip(1).find(|folder| folder.join(".git").exists()) {
+        if let Some(root) = file.parent().and_then(git::top) {
             repositories.entry(root).or_default().extend(file.strip_prefix(root).map(Path::as_os_str));
         }
     }
@@ -66,8 +65,7 @@ fn listed_by_git(files: &[PathBuf], options: &[&str]) -> Vec<PathBuf> {
             let arguments: Vec<&OsStr> =
                 question.iter().map(OsStr::new).chain(some.iter().copied()).collect();
             let answer = git::run(root, &arguments).unwrap_or_default();
-            let names = answer.split(|&byte| byte == 0).filter(|name| !name.is_empty());
-            listed.extend(names.map(|name| root.join(OsStr::from_bytes(name))));
+            listed.extend(git::paths_in(&answer).map(|name| root.join(name)));
         }
     }
     listed.into_iter().collect()

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::syntax::{Pair, Quote, Syntax};
-use crate::app::paths;
+use crate::app::{names, paths};
 
 /// What follows the words that start a read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,15 +24,13 @@ pub enum Form {
 
 pub struct Language {
     /// Extensions, and names that have none.
-    files: &'static str,
+    files: &'static [&'static str],
     reads: &'static [(&'static str, Form)],
     pub syntax: Syntax,
 }
 
 /// Data and generated text, which can quote a read but never make one.
 const INERT: &str = "json jsonl jsonc lock map snap csv tsv log patch diff svg po pot rdoc pod tex";
-/// Other people's code, which some projects commit.
-const DEPENDENCIES: [&str; 4] = ["node_modules", "bower_components", "site-packages", ".yarn"];
 
 const SLASHES: Pair = ("//", "\n");
 const STARS: Pair = ("/*", "*/");
@@ -55,7 +53,7 @@ const C_LIKE: Syntax = Syntax {
 };
 
 const JAVASCRIPT: Language = Language {
-    files: "js jsx mjs cjs ts tsx mts cts",
+    files: &[names::JAVASCRIPT],
     reads: &[
         ("process.env", Form::Object),
         ("process?.env", Form::Object),
@@ -74,7 +72,7 @@ const JAVASCRIPT: Language = Language {
 static LANGUAGES: [Language; 9] = [
     JAVASCRIPT,
     Language {
-        files: "vue svelte astro",
+        files: &[names::COMPONENTS, "astro"],
         reads: JAVASCRIPT.reads,
         syntax: Syntax {
             comments: &[SLASHES, STARS, MARKUP],
@@ -83,7 +81,7 @@ static LANGUAGES: [Language; 9] = [
         },
     },
     Language {
-        files: "py pyi pyw",
+        files: &[names::PYTHON, "pyw"],
         reads: &[
             ("os.getenv", Form::Call),
             ("os.environ", Form::Index),
@@ -108,12 +106,12 @@ static LANGUAGES: [Language; 9] = [
         },
     },
     Language {
-        files: "go",
+        files: &["go"],
         reads: &[("os.Getenv", Form::Call), ("os.LookupEnv", Form::Call)],
         syntax: Syntax { quotes: &[DOUBLE, SINGLE, BACKTICK.raw()], ..C_LIKE },
     },
     Language {
-        files: "php phtml",
+        files: &["php phtml"],
         reads: &[
             ("env", Form::PhpCall),
             ("getenv", Form::PhpCall),
@@ -128,7 +126,7 @@ static LANGUAGES: [Language; 9] = [
         },
     },
     Language {
-        files: "rs",
+        files: &["rs"],
         reads: &[("env::var", Form::Call), ("env::var_os", Form::Call)],
         syntax: Syntax {
             quotes: &[
@@ -143,7 +141,7 @@ static LANGUAGES: [Language; 9] = [
         },
     },
     Language {
-        files: "rb rake ru gemspec gemfile rakefile",
+        files: &["rb rake ru gemspec gemfile rakefile"],
         reads: &[("ENV", Form::Index), ("ENV.fetch", Form::Call)],
         syntax: Syntax {
             comments: &[HASH, ("=begin", "\n=end")],
@@ -154,7 +152,7 @@ static LANGUAGES: [Language; 9] = [
         },
     },
     Language {
-        files: "java kt kts groovy gradle scala",
+        files: &[names::JVM, "kts groovy gradle scala"],
         reads: &[("System.getenv", Form::Call)],
         syntax: Syntax {
             quotes: &[TRIPLE.raw().with(DOLLAR_BRACES), DOUBLE.with(DOLLAR_BRACES), SINGLE],
@@ -163,7 +161,7 @@ static LANGUAGES: [Language; 9] = [
         },
     },
     Language {
-        files: "cs csx",
+        files: &["cs csx"],
         reads: &[("Environment.GetEnvironmentVariable", Form::Call)],
         syntax: Syntax {
             quotes: &[
@@ -183,7 +181,7 @@ static LANGUAGES: [Language; 9] = [
 
 /// Scripts with no extension, and files such as `database.yml` that embed any language.
 static MIXED: Language = Language {
-    files: "",
+    files: &[],
     reads: &[],
     syntax: Syntax {
         comments: &[SLASHES, STARS, HASH, MARKUP],
@@ -199,12 +197,13 @@ impl Language {
     pub fn of(file: &Path) -> Option<&'static Self> {
         let name = paths::file_name(file).to_lowercase();
         let ending = name.rsplit('.').next().unwrap_or_default();
-        let is_in = |endings: &str| endings.split_whitespace().any(|known| known == ending);
-        let is_dependency = file.starts_with("vendor")
-            || file.iter().any(|part| DEPENDENCIES.iter().any(|name| part == *name));
+        let is_in = |endings: &[&str]| names::is_in(endings, ending);
+        let is_fetched = |part: &str| names::is_in(&[names::DEPENDENCY_FOLDERS, ".yarn"], part);
+        let is_dependency =
+            file.starts_with("vendor") || file.iter().any(|part| part.to_str().is_some_and(is_fetched));
         // As METADATA and PKG-INFO, which hold a package's README.
         let is_notice = paths::file_name(file).bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'-');
-        let is_skipped = paths::is_prose(file) || is_notice || is_in(INERT) || is_dependency;
+        let is_skipped = paths::is_prose(file) || is_notice || is_in(&[INERT]) || is_dependency;
         (!is_skipped).then(|| LANGUAGES.iter().find(|language| is_in(language.files)).unwrap_or(&MIXED))
     }
 

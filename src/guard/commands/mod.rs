@@ -23,48 +23,23 @@ use case::{Case, Line};
 pub use rule::{Family, Rule};
 pub use rules::FAMILIES;
 
-use crate::app::guard::Verdict;
 use crate::app::message::printable;
+use crate::app::outcome::{Grounds, Objection, grounds};
 use crate::app::policy::{Level, Policy};
-use crate::app::secrets::{
-    Scope, {self},
-};
+use crate::app::secrets::{self, Scope};
 use crate::app::shell::{Git, Limit, Script};
 
-/// One rule's objection to a command line.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Finding {
-    pub id: &'static str,
-    pub family: &'static str,
-    /// After the settings. `Off` if they turn the rule off.
-    pub level: Level,
-    pub reason: String,
-}
-
-impl From<Limit> for Finding {
-    fn from(limit: Limit) -> Self {
-        // A slow disk or a huge repository is no fault of the command.
-        let level = if limit == Limit::Time { Level::Ask } else { Level::Deny };
-        Self { id: "limit", family: "limit", level, reason: limit.to_string() }
-    }
-}
-
-/// The strictest verdict. A question lists every reason, since one answer approves them all.
-pub fn judge(scope: &Scope, script: &Script) -> Verdict {
-    let findings = findings(scope, script);
-    let reasons =
-        |level| findings.iter().filter(move |found| found.level == level).map(|found| &*found.reason);
-    match (reasons(Level::Deny).next(), Vec::from_iter(reasons(Level::Ask))) {
-        (Some(reason), _) => Verdict::Deny(reason.to_owned()),
-        (None, questions) if questions.is_empty() => Verdict::Pass,
-        (None, questions) => Verdict::Ask(questions.join("\n")),
-    }
+pub fn past_limit(limit: Limit) -> Objection {
+    // A slow disk or a huge repository is no fault of the command.
+    let level = if limit == Limit::Time { Level::Ask } else { Level::Deny };
+    // TODO: drop `says` and pass the cause alone, so that `Limit` names no tool.
+    Grounds { level, says: "{detail}", ..grounds::LIMIT }.because(limit)
 }
 
 /// Each rule that matches, once, in the order of the calls.
-pub fn findings(scope: &Scope, script: &Script) -> Vec<Finding> {
+pub fn judge(scope: &Scope, script: &Script) -> Vec<Objection> {
     let line = Line::new(scope, script);
-    let mut findings: Vec<Finding> = Vec::new();
+    let mut findings: Vec<Objection> = Vec::new();
     for id in (0..script.calls.len()).take_while(|_| line.may_go_on()) {
         let case = Case::new(&line, id);
         for family in FAMILIES {
@@ -75,7 +50,7 @@ pub fn findings(scope: &Scope, script: &Script) -> Vec<Finding> {
             }
         }
     }
-    findings.extend(line.limit().map(Finding::from));
+    findings.extend(line.limit().map(past_limit));
     findings
 }
 
@@ -98,16 +73,20 @@ fn is_rule_name(name: &str) -> bool {
     FAMILIES.iter().any(|family| family.name == name || family.rules.iter().any(|rule| rule.id == name))
 }
 
-fn finding(case: &Case, family: &Family, rule: &Rule, subject: &str) -> Finding {
+fn finding(case: &Case, family: &Family, rule: &Rule, subject: &str) -> Objection {
     let level = case.policy().settings().rule(rule.id, family.name).unwrap_or(rule.level);
     // A guess is never enough to refuse.
     let level = if case.call.guessed { level.min(Level::Ask) } else { level };
-    Finding { id: rule.id, family: family.name, level, reason: rule.reason(subject) }
+    // TODO: give each rule `says` and `way_out` templates, and a path and key. `Rule::reason` then goes, and
+    // `protected-mask` takes its objection from `overwrite::saved_mask`.
+    let grounds = Grounds { rule: rule.id, level, says: "{detail}", way_out: "" };
+    let reason = rule.reason(subject);
+    Objection { family: Some(family.name), ..grounds.because(reason.lines().next().unwrap_or_default()) }
 }
 
-fn keep_strictest(findings: &mut Vec<Finding>, new: Finding) {
-    match findings.iter_mut().find(|found| found.id == new.id) {
-        Some(found) if new.level > found.level => *found = new,
+fn keep_strictest(findings: &mut Vec<Objection>, new: Objection) {
+    match findings.iter_mut().find(|found| found.grounds.rule == new.grounds.rule) {
+        Some(found) if new.grounds.level > found.grounds.level => *found = new,
         Some(_) => {}
         None => findings.push(new),
     }

@@ -17,6 +17,7 @@ use self::document::Document;
 use self::hooks::{Author, Launcher};
 use self::receipt::Receipt;
 pub use self::review::{Review, Switch};
+use crate::app::agents::Owner;
 use crate::app::message::printable;
 use crate::app::paths::resolve;
 use crate::app::places::{Places, folder_in};
@@ -24,13 +25,6 @@ use crate::app::store::files;
 
 const BOM: &str = "\u{feff}";
 const NO_SETTINGS: &str = "{}\n";
-
-/// Whose settings hold the hooks.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Owner {
-    User,
-    Project,
-}
 
 /// What `install` or `uninstall` did.
 #[derive(Default)]

@@ -7,14 +7,13 @@ use anyhow::Result;
 use jsonc_parser::ast::Value;
 
 use super::document::{Document, Listed, member};
-use super::hooks::{
-    Author, Launcher, {self},
-};
+use super::hooks::{self, Author, Launcher};
 use super::{Saved, programs_on_path};
 use crate::app::paths::resolve;
 use crate::app::places::Places;
+use crate::app::sys;
 
-const MANAGED: &str = match cfg!(target_os = "macos") {
+const MANAGED: &str = match sys::IS_MACOS {
     true => "/Library/Application Support/ClaudeCode/managed-settings.json",
     false => "/etc/claude-code/managed-settings.json",
 };
