@@ -80,3 +80,13 @@ fn a_saved_patch_is_not_written_back_masked() {
     let write = json!({"file_path": sandbox.path("ci.patch"), "content": sandbox.output_of("true", &patch)});
     assert_eq!(sandbox.before("Write", write).decision(), "deny");
 }
+
+#[test]
+fn the_order_of_commands_changes_no_verdict() {
+    let patch = format!("--- a/.env.old\n+++ /dev/null\n@@ -1 +0,0 @@\n-OLD_TOKEN={SECRET}\n");
+    let sandbox = Sandbox::new(&[("fix.patch", &patch)]);
+    let save = "echo 'OLD_TOKEN={{REDACTED:OLD_TOKEN}}' > fix.patch";
+    for line in [save.to_owned(), format!("echo 'see {{{{REDACTED:X}}}}' >> README.md; {save}")] {
+        assert_eq!(sandbox.bash(&line).decision(), "deny", "{line}");
+    }
+}

@@ -127,3 +127,34 @@ fn explain_names_the_pattern() {
     let facts = sandbox.run(&["explain", "--json", "a.key"]).json();
     assert_eq!([&facts["class"], &facts["pattern"], &facts["read"]], ["protected", "*.key", "deny"]);
 }
+
+#[test]
+fn braces_choose_and_are_a_name_without_a_comma() {
+    let patterns =
+        "config/*.{yaml,json}\n{one,two/three}/app{,.local}.ini\n{{project}}/a.cfg\n{build,out}/keys.txt\n";
+    let sandbox = Sandbox::new(&[(".redactcc", patterns), ("build/keys.txt", "")]);
+    assert_split(
+        &sandbox,
+        "config/a.yaml config/b.json one/app.ini two/three/app.local.ini {{project}}/a.cfg",
+        "config/a.toml two/app.ini project/a.cfg",
+    );
+    assert_eq!(sandbox.run(&["status", "--json"]).json()["protected"], json!(["build/keys.txt"]));
+}
+
+#[test]
+fn a_pattern_that_cannot_be_compiled_is_reported() {
+    for pattern in ["*.{yaml,json".to_owned(), format!("{}a{}", "{b,".repeat(300), "}".repeat(300))] {
+        let sandbox = Sandbox::new(&[(".redactcc", &pattern)]);
+        assert!(sandbox.event("SessionStart", json!({})).line().contains(".redactcc: line 1"));
+    }
+}
+
+#[test]
+fn an_empty_git_folder_is_no_repository() {
+    let sandbox = Sandbox::new(&[("../.env", "")]);
+    sandbox.sh("mkdir ../.git");
+    let mut in_other_home = sandbox.command(support::BINARY);
+    let reply = support::finish(in_other_home.env("HOME", "/nonexistent").args(["status", "--json"]), b"");
+    assert_eq!(reply.json()["project"], json!(sandbox.project));
+    assert!(sandbox.run(&["env-sync", "check"]).stderr.contains("isn't in a git repository"));
+}

@@ -168,3 +168,13 @@ fn removing_the_template_does_not_open_the_gate() {
         expect(&sandbox, "deny", &["git push"]);
     }
 }
+
+#[test]
+fn explain_agrees_with_the_gate_and_records_nothing() {
+    let sandbox = gated();
+    let explained = || sandbox.run(&["explain", "--json", "--command", "git commit -am A"]).json();
+    assert_eq!([&explained()["verdict"], &explained()["rules"][0]["id"]], ["deny", "env-sync"]);
+    sandbox.write(".env.example", "STRIPE_KEY=\n");
+    assert_eq!(explained()["verdict"], "pass");
+    assert!(turn_end(&sandbox).line().contains("now lists STRIPE_KEY"));
+}

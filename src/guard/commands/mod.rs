@@ -29,6 +29,7 @@ use crate::app::policy::{Level, Policy};
 use crate::app::secrets::{self, Scope};
 use crate::app::shell::{Git, Limit, Script};
 
+// TODO: tests/layers.rs names what is left to move out of this folder and `shell`.
 pub fn past_limit(limit: Limit) -> Objection {
     // A slow disk or a huge repository is no fault of the command.
     let level = if limit == Limit::Time { Level::Ask } else { Level::Deny };
