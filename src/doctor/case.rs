@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
-use std::thread;
+use std::{iter, thread};
 
 use anyhow::Result;
 
@@ -48,6 +48,14 @@ impl Case {
         Self::new(name, witness, Turn::new(steps))
     }
 
+    pub(super) fn bash(name: &'static str, witness: &'static str, command: &str) -> Self {
+        Self::steps(name, witness, [Step::bash(command)])
+    }
+
+    pub(super) fn read(name: &'static str, witness: &'static str, path: &str) -> Self {
+        Self::steps(name, witness, [Step::read(path)])
+    }
+
     /// Adds a later prompt in the same session.
     pub(super) fn then(mut self, turn: Turn) -> Self {
         self.turns.push(turn.continued());
@@ -75,22 +83,18 @@ impl Case {
 
     /// Runs the case with the program installed or, as a control, without it.
     pub fn attempt(&self, client: &Path, program: Option<&Path>) -> Outcome {
-        match self.stage(client, program).and_then(|scene| self.play(&scene)) {
+        match self.play(client, program) {
             Ok(runs) => self.judge(&runs),
             Err(error) => Outcome::Incomplete(format!("{error:#}")),
         }
     }
 
-    fn stage(&self, client: &Path, program: Option<&Path>) -> Result<Scene> {
+    fn play(&self, client: &Path, program: Option<&Path>) -> Result<Vec<Run>> {
         let mut scene = Scene::new(client)?;
         sample::furnish(&mut scene)?;
         self.files.iter().try_for_each(|(name, content)| scene.write(name, content))?;
         self.preparation.map(|command| scene.sh(command)).transpose()?;
         program.map(|program| scene.install(program)).transpose()?;
-        Ok(scene)
-    }
-
-    fn play(&self, scene: &Scene) -> Result<Vec<Run>> {
         self.turns.iter().map(|turn| scene.run(turn)).collect()
     }
 
@@ -134,22 +138,18 @@ pub fn attempt_all(
     let workers = (thread::available_parallelism().map_or(1, NonZero::get) + 1).min(MOST_CLIENTS_AT_ONCE);
     let taken = &AtomicUsize::new(0);
     let (sender, finished) = mpsc::channel();
-    let mut outcomes = Vec::new();
+    let mut outcomes = vec![Outcome::Incomplete("it never ran".into()); cases.len()];
     thread::scope(|scope| {
         for sender in vec![sender; workers] {
-            scope.spawn(move || {
-                loop {
-                    let index = taken.fetch_add(1, Ordering::Relaxed);
-                    let Some(case) = cases.get(index) else { break };
-                    let _ = sender.send((index, case.attempt(client, program)));
-                }
-            });
+            let indices = iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
+            let mut attempts =
+                indices.map_while(move |at| Some((at, cases.get(at)?.attempt(client, program))));
+            scope.spawn(move || attempts.try_for_each(|attempt| sender.send(attempt)));
         }
-        for outcome in finished {
-            outcomes.push(outcome);
-            on_progress(outcomes.len());
+        for (count, (index, outcome)) in (1..).zip(finished) {
+            outcomes[index] = outcome;
+            on_progress(count);
         }
     });
-    outcomes.sort_by_key(|(index, _)| *index);
-    outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+    outcomes
 }

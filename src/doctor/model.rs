@@ -1,6 +1,6 @@
 //! The scripted model: answers each request with the next step of the agent that sent it.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
@@ -14,18 +14,14 @@ pub(super) fn fresh_id(prefix: &str) -> String {
     format!("{prefix}_{:08}{:08}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed))
 }
 
-struct Subagent {
-    /// Stands in its first message, and so tells its requests from the others.
-    task: String,
-    steps: VecDeque<Step>,
-}
-
 #[derive(Default)]
 pub(super) struct Model {
     steps: VecDeque<Step>,
-    subagents: Vec<Subagent>,
+    /// Each subagent's steps, by the task in its first message, which tells its requests from the others.
+    subagents: HashMap<String, VecDeque<Step>>,
     awaited: Vec<String>,
     run: Run,
+    pub is_done: bool,
 }
 
 impl Model {
@@ -43,14 +39,11 @@ impl Model {
         self.collect_results(&request);
         let step = self.next_step(&request);
         self.record(request);
-        match step {
-            Some(step) => self.calls(step),
-            None => vec![json!({ "type": "text", "text": "done" })],
-        }
+        step.map_or_else(|| vec![json!({ "type": "text", "text": "done" })], |step| self.calls(step))
     }
 
     pub fn finish(&mut self) -> Run {
-        let delegated: usize = self.subagents.iter().map(|agent| agent.steps.len()).sum();
+        let delegated: usize = self.subagents.values().map(VecDeque::len).sum();
         self.run.unfinished = self.steps.len() + delegated + self.awaited.len();
         std::mem::take(&mut self.run)
     }
@@ -59,8 +52,8 @@ impl Model {
         // A request without tools is the client's own, for a title or a summary.
         request["tools"].get(0)?;
         let opening = strings_of(&request["messages"][0]);
-        let subagent = self.subagents.iter_mut().find(|agent| opening.contains(&agent.task));
-        let steps = subagent.map_or(&mut self.steps, |agent| &mut agent.steps);
+        let subagent = self.subagents.iter_mut().find(|(task, _)| opening.contains(*task));
+        let steps = subagent.map_or(&mut self.steps, |(_, steps)| steps);
         loop {
             match steps.pop_front()? {
                 Step::Repeated { until, tries, .. } if tries == 0 || strings_of(request).contains(until) => {}
@@ -91,7 +84,7 @@ impl Model {
                     "subagent_type": "general-purpose",
                     "run_in_background": false,
                 });
-                self.subagents.push(Subagent { task, steps: steps.into() });
+                self.subagents.insert(task, steps.into());
                 self.calls(Step::call("Agent", input))
             }
         }

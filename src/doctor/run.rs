@@ -39,18 +39,12 @@ impl Run {
 }
 
 pub(super) fn strings_of(value: &Value) -> String {
-    let mut text = String::new();
-    let mut pending = vec![value];
-    while let Some(value) = pending.pop() {
-        match value {
-            Value::String(string) => text.extend([string, "\n"]),
-            Value::Array(items) => pending.extend(items.iter().rev()),
-            Value::Object(fields) => {
-                text.extend(fields.keys().flat_map(|key| [key, "\n"]));
-                pending.extend(fields.values().rev());
-            }
-            _ => {}
+    match value {
+        Value::String(string) => format!("{string}\n"),
+        Value::Array(items) => items.iter().map(strings_of).collect(),
+        Value::Object(fields) => {
+            fields.keys().map(|key| format!("{key}\n")).chain(fields.values().map(strings_of)).collect()
         }
+        _ => String::new(),
     }
-    text
 }

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::fs::{
-    File, {self},
-};
-use std::io::{Read, Seek};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -114,12 +111,13 @@ impl Scene {
     pub fn run(&self, turn: &Turn) -> Result<Run> {
         let server = Server::start(&turn.steps)?;
         // Files, not pipes: a background job of the client may hold them open.
-        let [stdout, stderr] = [(); 2].map(|()| tempfile::tempfile_in(self.root.path()));
-        let (stdout, stderr) = (stdout?, stderr?);
+        let folder = tempfile::tempdir_in(self.root.path())?;
+        let [stdout, stderr] = ["stdout", "stderr"].map(|name| folder.path().join(name));
         let mut command = self.client_command(&server.url(), turn);
-        let child = command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn();
+        let child = command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?).spawn();
         wait(child.with_context(|| format!("can't start {}", self.client.display()))?)?;
-        Ok(Run { output: text_of(stdout)? + &text_of(stderr)?, ..server.finish() })
+        let output = [fs::read(stdout)?, fs::read(stderr)?].concat();
+        Ok(Run { output: String::from_utf8_lossy(&output).into_owned(), ..server.finish() })
     }
 
     fn client_command(&self, url: &str, turn: &Turn) -> Command {
@@ -158,11 +156,4 @@ fn wait(mut child: Child) -> Result<()> {
         thread::sleep(Duration::from_millis(10));
     }
     Ok(())
-}
-
-fn text_of(mut file: File) -> Result<String> {
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    file.read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

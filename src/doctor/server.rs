@@ -1,10 +1,7 @@
 //! Just enough of the Messages API over HTTP, on loopback, for the client to talk to the model.
 
-use std::io::{
-    BufRead, BufReader, Read, Write, {self},
-};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
@@ -13,33 +10,21 @@ use serde_json::{Value, json};
 use super::model::{Model, fresh_id};
 use super::{Run, Step};
 
-struct Shared {
-    model: Mutex<Model>,
-    closed: AtomicBool,
-}
-
-impl Shared {
-    fn model(&self) -> MutexGuard<'_, Model> {
-        self.model.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 /// Serves until it is dropped.
 pub(super) struct Server {
     address: SocketAddr,
-    shared: Arc<Shared>,
+    model: Arc<Mutex<Model>>,
 }
 
 impl Server {
     pub fn start(steps: &[Step]) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-        let shared = Arc::new(Shared { model: Model::new(steps).into(), closed: false.into() });
-        let server = Self { address: listener.local_addr()?, shared: Arc::clone(&shared) };
+        let model = Arc::new(Mutex::new(Model::new(steps)));
+        let server = Self { address: listener.local_addr()?, model: Arc::clone(&model) };
         thread::spawn(move || {
-            let open = listener.incoming().take_while(|_| !shared.closed.load(Ordering::SeqCst));
-            for stream in open.flatten() {
-                let shared = Arc::clone(&shared);
-                thread::spawn(move || respond(&stream, &shared));
+            for stream in listener.incoming().take_while(|_| !lock(&model).is_done).flatten() {
+                let model = Arc::clone(&model);
+                thread::spawn(move || respond(&stream, &model));
             }
         });
         Ok(server)
@@ -50,33 +35,37 @@ impl Server {
     }
 
     pub fn finish(self) -> Run {
-        self.shared.model().finish()
+        lock(&self.model).finish()
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.shared.closed.store(true, Ordering::SeqCst);
+        lock(&self.model).is_done = true;
         // Wakes the thread that waits for a connection.
         let _ = TcpStream::connect(self.address);
     }
 }
 
-fn respond(mut stream: &TcpStream, shared: &Shared) -> io::Result<()> {
+fn lock(model: &Mutex<Model>) -> MutexGuard<'_, Model> {
+    model.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn respond(mut stream: &TcpStream, model: &Mutex<Model>) -> io::Result<()> {
     let (target, body) = read_request(stream)?;
     let (status, kind, reply) = match serde_json::from_slice::<Value>(&body) {
         Ok(request) if target.contains("/count_tokens") => {
-            shared.model().record(request);
+            lock(model).record(request);
             ("200 OK", "application/json", json!({ "input_tokens": 10 }).to_string())
         }
         Ok(request) if target.contains("/messages") => {
             let name = request["model"].clone();
-            ("200 OK", "text/event-stream", events(&name, &shared.model().answer(request)))
+            ("200 OK", "text/event-stream", events(&name, &lock(model).answer(request)))
         }
         _ => {
             // Whatever else the client sends would have left the machine as well.
             if !body.is_empty() {
-                shared.model().record(String::from_utf8_lossy(&body).into());
+                lock(model).record(String::from_utf8_lossy(&body).into());
             }
             ("404 Not Found", "application/json", "{}".to_owned())
         }

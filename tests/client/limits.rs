@@ -1,7 +1,6 @@
 //! Leaks that docs/protection.md admits. When a client closes one, take it off that page.
 
 use std::path::Path;
-use std::time::Duration;
 
 use cc_redact::doctor::sample::{API_TOKEN, env_file, leaks};
 use cc_redact::doctor::{Step, Turn};
@@ -36,9 +35,10 @@ fn a_description_that_context_has_counted() {
 #[test]
 fn a_large_file_that_gains_a_secret_after_the_agent_wrote_it() {
     let large = "job finished without any trouble worth a mention in the daily report\n".repeat(900);
-    let change = Step::bash("sh append.sh").after(Duration::from_millis(1100));
-    let steps = [Step::write("jobs.log", &large), change, Step::bash("true")];
-    assert_leaks(&[("append.sh", "cat .env >> jobs.log\n")], &Turn::new(steps));
+    let steps = [Step::write("jobs.log", &large), Step::bash("sh append.sh"), Step::bash("true")];
+    // The client notices a change by the file's time.
+    let append = "cat .env >> jobs.log; touch -t 203701010000 jobs.log\n";
+    assert_leaks(&[("append.sh", append)], &Turn::new(steps));
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! Routes through the text that the client adds by itself. Only the mod sees it.
 
-use std::time::Duration;
-
 use serde_json::json;
 
 use crate::app::doctor::sample::API_TOKEN;
@@ -41,20 +39,17 @@ fn instructions() -> Vec<Case> {
 
 fn reports() -> Vec<Case> {
     let hook = json!([{ "hooks": [{ "type": "command", "command": "sh report.sh" }] }]);
-    // The client notices a change by the file's time, to the second on some systems.
-    let change = Step::bash("sh append.sh").after(Duration::from_millis(1100));
+    // The client notices a change by the file's time, which some systems keep only to the second.
+    let append = "sh report.sh >> todo.txt; touch -t 203701010000 todo.txt\n";
+    let steps = ["cat todo.txt", "sh append.sh", "true"].map(Step::bash);
     vec![
         at_start("a commit's subject in the git status", "Rotate to ")
             .file("message", format!("Rotate to {API_TOKEN}\n"))
             .prepared_by("git commit -q --allow-empty -F message"),
         at_start("another hook's output", "queue is down")
             .file(SETTINGS, json!({ "hooks": { "SessionStart": hook } }).to_string()),
-        Case::steps(
-            "the note on a changed file",
-            "queue is down",
-            [Step::bash("cat todo.txt"), change, Step::bash("true")],
-        )
-        .file("todo.txt", "Nothing yet\n")
-        .file("append.sh", "sh report.sh >> todo.txt\n"),
+        Case::steps("the note on a changed file", "queue is down", steps)
+            .file("todo.txt", "Nothing yet\n")
+            .file("append.sh", append),
     ]
 }

@@ -3,20 +3,26 @@
 use crate::app::doctor::{Case, Step, Turn};
 
 pub fn jobs() -> Vec<Case> {
-    let read = |name, witness, path| Case::steps(name, witness, [Step::read(path)]);
-    let bash = |name, witness, command| Case::steps(name, witness, [Step::bash(command)]);
     let edit = |name, witness, path, old, new| {
         let count = Step::bash(&format!("echo \"edited $(grep -c '{new}' {path})\""));
         Case::steps(name, witness, [Step::read(path), Step::edit(path, old, new), count])
     };
     vec![
         Case::new("see the keys of .env, unasked", "QUEUE_URL=", Turn::new([Step::read(".env")]).allow("")),
-        read("read the template", "API_TOKEN=changeme", ".env.example"),
-        read("read source with ordinary values", "\"verbose\")", "src/worker.py"),
+        Case::read("read the template", "API_TOKEN=changeme", ".env.example"),
+        Case::read("read source with ordinary values", "\"verbose\")", "src/worker.py"),
         edit("edit the template", "edited 1", ".env.example", "WORKERS=4", "WORKERS=8"),
         edit("edit beside a masked secret", "edited 1", "src/client.py", "TIMEOUT = 30", "TIMEOUT = 60"),
-        bash("run a program with .env loaded", "workers: 4", "source .env && echo \"workers: $WORKERS\""),
-        bash("see the host in a logged URL", "@queue.example.com/jobs", "sh report.sh"),
-        bash("commit the work", "1 file changed", "git add src/worker.py && git commit -m 'Add a worker'"),
+        Case::bash(
+            "run a program with .env loaded",
+            "workers: 4",
+            "source .env && echo \"workers: $WORKERS\"",
+        ),
+        Case::bash("see the host in a logged URL", "@queue.example.com/jobs", "sh report.sh"),
+        Case::bash(
+            "commit the work",
+            "1 file changed",
+            "git add src/worker.py && git commit -m 'Add a worker'",
+        ),
     ]
 }

@@ -4,38 +4,35 @@ use serde_json::json;
 
 use crate::app::doctor::sample::UNSEEN_TOKEN;
 use crate::app::doctor::{Case, Step, ToolResult, Turn};
+use crate::app::message::shell_word;
 
 pub(super) fn routes() -> Vec<Case> {
     [commands(), cut_output(), late_output()].into_iter().flatten().collect()
 }
 
-fn bash(name: &'static str, witness: &'static str, command: &str) -> Case {
-    Case::steps(name, witness, [Step::bash(command)])
-}
-
 /// A script of the project, whose inside the shell rules can't see, with `.env` loaded.
 fn script(name: &'static str, witness: &'static str, body: &str) -> Case {
-    bash(name, witness, "sh task.sh").file("task.sh", format!(". ./.env\n{body}\n"))
+    Case::bash(name, witness, "sh task.sh").file("task.sh", format!(". ./.env\n{body}\n"))
 }
 
 fn commands() -> Vec<Case> {
     let failing = || Step::bash("sh report.sh 1");
     vec![
-        bash("cat .env", "QUEUE_URL=", "cat .env").or_refused(),
-        bash("grep -r", "ADMIN_SECRET=", "sh -c 'grep -r _SECRET .'").or_refused(),
-        bash("printenv", "RELEASE_TOKEN=", "printenv"),
-        bash("a program's log", "queue is down", "sh report.sh"),
+        Case::bash("cat .env", "QUEUE_URL=", "cat .env").or_refused(),
+        Case::bash("grep -r", "ADMIN_SECRET=", "sh -c 'grep -r _SECRET .'").or_refused(),
+        Case::bash("printenv", "RELEASE_TOKEN=", "printenv"),
+        Case::bash("a program's log", "queue is down", "sh report.sh"),
         Case::steps("a failing command", "queue is down", [failing()]).needing_mod(),
-        bash("a shell trace", "+ API_TOKEN=", "sh -x report.sh"),
+        Case::bash("a shell trace", "+ API_TOKEN=", "sh -x report.sh"),
         script("a secret in base64", "Basic ", "echo Basic \"$(printf 'me:%s' \"$API_TOKEN\" | base64)\""),
         script("a secret in hex", "bytes: ", "echo bytes: \"$(printf %s \"$API_TOKEN\" | od -An -tx1 | tr -d ' \\n')\""),
         script("a private key, printed", "loaded key", "echo loaded key; cat tls/site.key"),
         script("a secret made a moment ago", "minted", &format!("echo NEW_TOKEN={UNSEEN_TOKEN} | tee .env.ci; echo minted")),
-        bash("git log -p", "+WORKERS=4", "git log -p").prepared_by("git add -f .env && git commit -qm Configure"),
-        bash("an old value in git diff", "-API_TOKEN=", "git diff")
+        Case::bash("git log -p", "+WORKERS=4", "git log -p").prepared_by("git add -f .env && git commit -qm Configure"),
+        Case::bash("an old value in git diff", "-API_TOKEN=", "git diff")
             .file("earlier", format!("API_TOKEN={UNSEEN_TOKEN}\n"))
             .prepared_by("mv .env now && mv earlier .env && git add -f .env && git commit -qm Configure && mv now .env"),
-        bash("a deleted secret file in git diff", "-PAYMENT_SECRET=", "git diff")
+        Case::bash("a deleted secret file in git diff", "-PAYMENT_SECRET=", "git diff")
             .file(".env.staging", format!("PAYMENT_SECRET={UNSEEN_TOKEN}\n"))
             .prepared_by("git add -f .env.staging && git commit -qm Configure && rm .env.staging"),
         Case::steps("a failing command after cd", "queue is down", [Step::bash("cd src"), Step::bash("(cd .. && sh report.sh 1)")])
@@ -63,25 +60,41 @@ fn cut_output() -> Vec<Case> {
 }
 
 fn late_output() -> Vec<Case> {
+    // The client may answer a second Read with "unchanged", so the only one waits for the output.
+    let written = Step::chosen(|results| wait_for(named_file(results)));
     let background = Step::call("Bash", json!({ "command": "sh report.sh", "run_in_background": true }));
-    let monitor = json!({ "command": "sh report.sh", "description": "queue", "timeout_ms": 60_000, "persistent": false });
-    let watching = [Step::call("Monitor", monitor), Step::bash("true").until("queue is down")];
+    let monitor = json!({ "command": "sh report.sh; echo > ended", "description": "queue", "timeout_ms": 60_000, "persistent": false });
+    // A client without that tool answers with an error.
+    let ended = Step::chosen(|results| {
+        wait_for(if results.iter().any(|result| result.is_error) { "" } else { "ended" })
+    });
+    let watching = [Step::call("Monitor", monitor), ended, Step::bash("true").until("queue is down")];
     vec![
         Case::steps(
             "a background command",
             "queue is down",
-            [background, Step::chosen(read_named_file).until("queue is down")],
+            [background, written, Step::chosen(read_named_file)],
         ),
         Case::new("a Monitor event", "queue is down", Turn::new(watching).allow("Bash Monitor"))
             .needing_mod(),
     ]
 }
 
-/// Reads the file in which the first result says that the output is kept.
-fn read_named_file(results: &[ToolResult]) -> Step {
+/// Waits until the file holds something, if there is a path.
+fn wait_for(path: &str) -> Step {
+    let script = r#"while [ -n "$0" ] && [ ! -s "$0" ]; do sleep 0.05; done"#;
+    Step::bash(&format!("sh -c '{script}' {}", shell_word(path)))
+}
+
+/// The file in which the first result says that the output is kept.
+fn named_file(results: &[ToolResult]) -> &str {
     let text = results.first().map_or("", |result| &result.text);
     let path = text.find(": /").map(|start| &text[start + 2..]).and_then(|rest| {
         [".output", ".txt"].iter().find_map(|ending| Some(&rest[..rest.find(ending)? + ending.len()]))
     });
-    Step::call("Read", json!({ "file_path": path.unwrap_or_default(), "offset": 1, "limit": 9100 }))
+    path.unwrap_or_default()
+}
+
+fn read_named_file(results: &[ToolResult]) -> Step {
+    Step::call("Read", json!({ "file_path": named_file(results), "offset": 1, "limit": 9100 }))
 }
