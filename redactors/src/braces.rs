@@ -2,23 +2,10 @@
 
 use std::ops::Range;
 
+use crate::entry::Cover;
 use crate::found::Found;
 use crate::scan::{Stop, within_limit};
-use crate::{Entry, KeyPath, lines};
-
-/// What the two formats spell differently.
-pub trait Dialect {
-    /// Whether the file is a body of settings with no braces around it.
-    const BARE_ROOT: bool;
-    const LINE_COMMENTS: &[&str];
-    const SIGNS: &[char];
-
-    /// The key at `at`, and its span.
-    fn key(text: &str, at: usize) -> Option<(String, Range<usize>)>;
-
-    /// The string, number, boolean or null at `at`.
-    fn scalar(text: &str, at: usize, key: KeyPath) -> Option<Entry>;
-}
+use crate::{Entry, Format, KeyPath, Kind, hcl, json, lines};
 
 struct Container {
     path: KeyPath,
@@ -28,44 +15,46 @@ struct Container {
 
 struct Walk<'f, 'a> {
     found: &'f mut Found<'a>,
+    /// An HCL file is a body of settings with no braces around it.
+    is_hcl: bool,
     at: usize,
     current: Container,
     outer: Vec<Container>,
 }
 
-pub fn scan<D: Dialect>(found: &mut Found) -> Result<(), Stop> {
+pub fn scan(found: &mut Found) -> Result<(), Stop> {
     let current = Container { path: KeyPath::default(), closer: None, items: 0 };
-    let mut walk = Walk { found, at: 0, current, outer: Vec::new() };
+    let mut walk = Walk { is_hcl: found.format == Format::Hcl, found, at: 0, current, outer: Vec::new() };
     loop {
-        let next = walk.peek::<D>()?;
+        let next = walk.peek()?;
         if next != walk.current.closer {
-            walk.item::<D>()?;
+            walk.item()?;
             continue;
         }
         let Some(outer) = walk.outer.pop() else { return Ok(()) };
         walk.current = outer;
         walk.at += 1;
-        walk.separator::<D>()?;
+        walk.separator()?;
     }
 }
 
 impl Walk<'_, '_> {
     /// Reads a scalar, or the opening of a container, with its key.
-    fn item<D: Dialect>(&mut self) -> Result<(), Stop> {
+    fn item(&mut self) -> Result<(), Stop> {
         let path = match self.current.closer {
             Some(']') => self.current.path.item(self.current.items),
-            None if !D::BARE_ROOT => KeyPath::default(),
-            _ => self.key::<D>()?,
+            None if !self.is_hcl => KeyPath::default(),
+            _ => self.key()?,
         };
         self.current.items += 1;
-        let closer = match self.peek::<D>()? {
+        let closer = match self.peek()? {
             Some('{') => '}',
             Some('[') => ']',
             _ => {
-                let entry = D::scalar(self.found.text, self.at, path).ok_or(Stop::Syntax(self.at))?;
+                let entry = self.scalar(path).ok_or(Stop::Syntax(self.at))?;
                 self.at = entry.span.end;
                 self.found.push(entry);
-                return self.separator::<D>();
+                return self.separator();
             }
         };
         self.at += 1;
@@ -75,18 +64,18 @@ impl Walk<'_, '_> {
     }
 
     /// Reads a key and its sign, or the labels of an HCL block.
-    fn key<D: Dialect>(&mut self) -> Result<KeyPath, Stop> {
+    fn key(&mut self) -> Result<KeyPath, Stop> {
         let mut path = self.current.path.clone();
         loop {
-            let (name, span) = D::key(self.found.text, self.at).ok_or(Stop::Syntax(self.at))?;
+            let (name, span) = self.string().or_else(|| self.bare_name()).ok_or(Stop::Syntax(self.at))?;
             self.at = span.end;
             path = self.found.key(&path, &name, span);
             within_limit(path.depth())?;
-            match self.peek::<D>()? {
-                Some(sign) if D::SIGNS.contains(&sign) => self.at += 1,
-                Some('{') if D::BARE_ROOT => {}
+            match self.peek()? {
+                Some(sign) if sign == ':' || sign == '=' && self.is_hcl => self.at += 1,
+                Some('{') if self.is_hcl => {}
                 Some('"')
-                    if D::BARE_ROOT
+                    if self.is_hcl
                         && self.found.text[..self.at].trim_end_matches(' ').ends_with(|c| c != '\n') =>
                 {
                     continue;
@@ -97,11 +86,34 @@ impl Walk<'_, '_> {
         }
     }
 
+    fn string(&self) -> Option<(String, Range<usize>)> {
+        match self.found.text.as_bytes().get(self.at)? {
+            b'"' if self.is_hcl => hcl::string(self.found.text, self.at),
+            b'"' | b'\'' if !self.is_hcl => json::string(self.found.text, self.at),
+            _ => None,
+        }
+    }
+
+    fn bare_name(&self) -> Option<(String, Range<usize>)> {
+        let (text, mark) = (self.found.text, if self.is_hcl { '-' } else { '$' });
+        let span = self.at..lines::skip(text, self.at, |c| c.is_alphanumeric() || c == '_' || c == mark);
+        (!span.is_empty()).then(|| (text[span.clone()].to_owned(), span))
+    }
+
+    fn scalar(&self, key: KeyPath) -> Option<Entry> {
+        let (text, at) = (self.found.text, self.at);
+        match self.string() {
+            Some((value, span)) => Some(Entry::new(key, span, Kind::Text, value, Cover::Quoted)),
+            None if self.is_hcl && text[at..].starts_with("<<") => hcl::heredoc(text, at, key),
+            None => json::literal(text, at, key),
+        }
+    }
+
     /// After a value comes a comma or the container's end. In HCL and between documents, a line end will do.
-    fn separator<D: Dialect>(&mut self) -> Result<(), Stop> {
+    fn separator(&mut self) -> Result<(), Stop> {
         let value_end = self.at;
-        let next = self.peek::<D>()?;
-        let by_lines = self.current.closer.is_none_or(|closer| D::BARE_ROOT && closer == '}');
+        let next = self.peek()?;
+        let by_lines = self.current.closer.is_none_or(|closer| self.is_hcl && closer == '}');
         if next == Some(',') && self.current.closer.is_some() {
             self.at += 1;
         } else if next != self.current.closer
@@ -113,14 +125,14 @@ impl Walk<'_, '_> {
     }
 
     /// Moves past white space and comments, to the next character that counts.
-    fn peek<D: Dialect>(&mut self) -> Result<Option<char>, Stop> {
+    fn peek(&mut self) -> Result<Option<char>, Stop> {
         let text = self.found.text;
         loop {
             self.at = lines::skip(text, self.at, lines::is_space);
             let rest = &text[self.at..];
             let end = if let Some(body) = rest.strip_prefix("/*") {
                 self.at + body.find("*/").ok_or(Stop::Syntax(self.at))? + "/**/".len()
-            } else if D::LINE_COMMENTS.iter().any(|marker| rest.starts_with(marker)) {
+            } else if rest.starts_with("//") || self.is_hcl && rest.starts_with('#') {
                 lines::end(text, self.at)
             } else {
                 return Ok(rest.chars().next());

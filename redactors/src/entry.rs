@@ -78,6 +78,11 @@ impl Entry {
         Self::new(key, span, Kind::Text, value, Cover::Bare)
     }
 
+    /// The text at `span`, read just as it is written.
+    pub(crate) fn written(text: &str, key: KeyPath, span: Range<usize>, cover: Cover) -> Self {
+        Self::new(key, span.clone(), Kind::Text, &text[span], cover)
+    }
+
     /// `value`, then what other loaders would read from the same text.
     pub fn readings(&self) -> impl Iterator<Item = &str> {
         let others = self.extras.iter().flat_map(|extras| &extras.readings);

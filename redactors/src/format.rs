@@ -1,5 +1,7 @@
 //! Which format a file's name promises.
 
+use crate::entry::Cover;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
     Env,
@@ -86,6 +88,11 @@ impl Format {
     /// Whether the format tells strings from numbers, so that a placeholder needs quotes.
     pub(crate) fn is_typed(self) -> bool {
         matches!(self, Self::Json | Self::Yaml | Self::Toml | Self::Hcl)
+    }
+
+    /// How it writes the placeholder for a string.
+    pub(crate) fn cover(self) -> Cover {
+        if self.is_typed() { Cover::Quoted } else { Cover::Bare }
     }
 
     fn of_extension(extension: &str) -> Option<Self> {

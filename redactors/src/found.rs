@@ -30,16 +30,11 @@ impl<'a> Found<'a> {
         self.entries.len() > MAX_ENTRIES
     }
 
-    /// How this format writes the placeholder for a string.
-    pub fn cover(&self) -> Cover {
-        if self.format.is_typed() { Cover::Quoted } else { Cover::Bare }
-    }
-
     /// Hides text that is neither an assignment nor a comment.
     pub fn stray(&mut self, span: Range<usize>) {
         let span = lines::trim(self.text, span);
         if !span.is_empty() {
-            self.push(Entry::bare(KeyPath::default(), span.clone(), &self.text[span]));
+            self.push(Entry::written(self.text, KeyPath::default(), span, Cover::Bare));
         }
     }
 
@@ -48,7 +43,8 @@ impl<'a> Found<'a> {
         if !is_secret_key(name) {
             return parent.child(name);
         }
-        let cover = if self.text[..span.start].ends_with(['"', '\'']) { Cover::Bare } else { self.cover() };
+        let cover =
+            if self.text[..span.start].ends_with(['"', '\'']) { Cover::Bare } else { self.format.cover() };
         self.push(Entry::new(KeyPath::default(), span, Kind::Text, name, cover));
         parent.child(PLACEHOLDER_WORD)
     }

@@ -2,40 +2,11 @@
 
 use std::ops::Range;
 
-use crate::braces::Dialect;
-use crate::entry::Cover;
 use crate::quoted::{self, Unknown};
-use crate::{Entry, KeyPath, Kind, json, lines};
-
-pub struct Hcl;
-
-impl Dialect for Hcl {
-    const BARE_ROOT: bool = true;
-    const LINE_COMMENTS: &[&str] = &["#", "//"];
-    const SIGNS: &[char] = &['=', ':'];
-
-    fn key(text: &str, at: usize) -> Option<(String, Range<usize>)> {
-        if text[at..].starts_with('"') {
-            return string(text, at);
-        }
-        let end = lines::skip(text, at, |c| c.is_alphanumeric() || c == '_' || c == '-');
-        (end > at).then(|| (text[at..end].to_owned(), at..end))
-    }
-
-    fn scalar(text: &str, at: usize, key: KeyPath) -> Option<Entry> {
-        if text[at..].starts_with("<<") {
-            return heredoc(text, at, key);
-        }
-        if !text[at..].starts_with('"') {
-            return json::literal(text, at, key);
-        }
-        let (value, span) = string(text, at)?;
-        Some(Entry::new(key, span, Kind::Text, value, Cover::Quoted))
-    }
-}
+use crate::{Entry, KeyPath, lines};
 
 /// A string on one line. A template inside it, `${…}` or `%{…}`, may hold strings of its own.
-fn string(text: &str, open: usize) -> Option<(String, Range<usize>)> {
+pub fn string(text: &str, open: usize) -> Option<(String, Range<usize>)> {
     let bytes = text.as_bytes();
     // The closer of each string and template that is open inside this string.
     let mut nested = Vec::new();

@@ -2,34 +2,9 @@
 
 use std::ops::Range;
 
-use crate::braces::Dialect;
 use crate::entry::Cover;
 use crate::quoted::{self, Unknown};
 use crate::{Entry, KeyPath, Kind, lines};
-
-pub struct Json;
-
-impl Dialect for Json {
-    const BARE_ROOT: bool = false;
-    const LINE_COMMENTS: &[&str] = &["//"];
-    const SIGNS: &[char] = &[':'];
-
-    fn key(text: &str, at: usize) -> Option<(String, Range<usize>)> {
-        if text[at..].starts_with(['"', '\'']) {
-            return string(text, at);
-        }
-        let end = lines::skip(text, at, |c| c.is_alphanumeric() || c == '_' || c == '$');
-        (end > at).then(|| (text[at..end].to_owned(), at..end))
-    }
-
-    fn scalar(text: &str, at: usize, key: KeyPath) -> Option<Entry> {
-        if text[at..].starts_with(['"', '\'']) {
-            let (value, span) = string(text, at)?;
-            return Some(Entry::new(key, span, Kind::Text, value, Cover::Quoted));
-        }
-        literal(text, at, key)
-    }
-}
 
 /// The number, boolean or null at `at`.
 pub fn literal(text: &str, at: usize, key: KeyPath) -> Option<Entry> {
@@ -46,7 +21,7 @@ pub fn literal(text: &str, at: usize, key: KeyPath) -> Option<Entry> {
     Some(Entry::new(key, at..end, kind, if kind == Kind::Null { "" } else { word }, Cover::Quoted))
 }
 
-fn string(text: &str, open: usize) -> Option<(String, Range<usize>)> {
+pub fn string(text: &str, open: usize) -> Option<(String, Range<usize>)> {
     let end = quoted::end(text, open, true)?;
     let inner = &text[open + 1..end - 1];
     let breaks_bare = |at: usize| !lines::is_continued(inner[..at].trim_end_matches('\r'));

@@ -1,8 +1,20 @@
-//! Moving through a text by lines and byte offsets.
+//! Moving through a text by lines and byte offsets. A line ends in LF, CRLF or CR.
 
 use std::ops::Range;
 
-/// Where the line that holds `at` ends, before its LF or CRLF.
+/// Where the line that holds `at` starts.
+pub fn start(text: &str, at: usize) -> usize {
+    memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..at]).map_or(0, |end| end + 1)
+}
+
+/// The number (from 1) of the line that holds `at`.
+pub fn number(text: &str, at: usize) -> usize {
+    let bytes = text.as_bytes();
+    let ends = memchr::memchr2_iter(b'\n', b'\r', &bytes[..at.min(bytes.len())]);
+    1 + ends.filter(|&end| !bytes[end..].starts_with(b"\r\n")).count()
+}
+
+/// Where the line that holds `at` ends, before its line break.
 pub fn end(text: &str, at: usize) -> usize {
     let rest = &text.as_bytes()[at..];
     at + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
@@ -10,7 +22,8 @@ pub fn end(text: &str, at: usize) -> usize {
 
 /// Where the line after the one that holds `at` starts, or the text's length.
 pub fn next(text: &str, at: usize) -> usize {
-    memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |offset| at + offset + 1)
+    let end = end(text, at);
+    text.len().min(end + if text[end..].starts_with("\r\n") { 2 } else { 1 })
 }
 
 /// The lines from `start` on, without their line ends.

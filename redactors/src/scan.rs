@@ -4,9 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use crate::found::Found;
-use crate::hcl::Hcl;
-use crate::json::Json;
-use crate::{Entry, Format, braces, env, ini, outline, properties, toml, yaml};
+use crate::{Entry, Format, braces, env, ini, lines, outline, properties, toml, yaml};
 
 /// The deepest nesting that is scanned.
 pub const MAX_DEPTH: usize = 128;
@@ -56,8 +54,7 @@ pub fn scan(format: Format, text: &str) -> Result<Scan, Limit> {
         Err(Stop::Syntax(offset)) => {
             found = Found::new(format, text);
             outline::scan(&mut found);
-            let before = &text.as_bytes()[..offset.min(text.trim_end().len())];
-            Some(memchr::memchr_iter(b'\n', before).count() + 1)
+            Some(lines::number(text, offset.min(text.trim_end().len())))
         }
     };
     Ok(Scan { entries: found.finish()?, outline })
@@ -68,8 +65,7 @@ fn parse(found: &mut Found) -> Result<(), Stop> {
         Format::Env => env::scan(found),
         Format::Ini => ini::scan(found),
         Format::Properties => properties::scan(found),
-        Format::Json => braces::scan::<Json>(found)?,
-        Format::Hcl => braces::scan::<Hcl>(found)?,
+        Format::Json | Format::Hcl => braces::scan(found)?,
         Format::Toml => toml::scan(found)?,
         Format::Yaml => yaml::scan(found)?,
     }

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::ops::Range;
 
 use toml_parser::decoder::ScalarKind;
 use toml_parser::parser::{Event, EventKind, RecursionGuard, parse_document};
-use toml_parser::{ParseError, Source};
+use toml_parser::{ParseError, Raw, Source};
 
 use crate::entry::Cover;
 use crate::found::Found;
@@ -36,20 +37,19 @@ pub fn scan(found: &mut Found) -> Result<(), Stop> {
     };
     let mut error: Option<ParseError> = None;
     parse_document(&tokens, &mut RecursionGuard::new(&mut receiver, MAX_DEPTH as u32 + 1), &mut error);
+    let error = error.map(|error| error.unexpected().or(error.context()).map_or(0, |span| span.start()));
     match (walked, error) {
-        (Err(Stop::TooDeep), _) => Err(Stop::TooDeep),
-        (Err(Stop::Syntax(at)), Some(error)) => Err(Stop::Syntax(at.min(offset(&error)))),
-        (Ok(()), Some(error)) => Err(Stop::Syntax(offset(&error))),
-        (walked, None) => walked,
+        (Err(Stop::Syntax(at)), Some(error)) => Err(Stop::Syntax(at.min(error))),
+        (Ok(()), Some(error)) => Err(Stop::Syntax(error)),
+        (walked, _) => walked,
     }
-}
-
-fn offset(error: &ParseError) -> usize {
-    error.unexpected().or(error.context()).map_or(0, |span| span.start())
 }
 
 impl Walk<'_, '_> {
     fn event(&mut self, event: Event) -> Result<(), Stop> {
+        let span = event.span().start()..event.span().end();
+        let source = Source::new(self.found.text);
+        let raw = || source.get(event).ok_or(Stop::Syntax(span.start));
         match event.kind() {
             EventKind::StdTableOpen | EventKind::ArrayTableOpen => {
                 self.key = Some(KeyPath::default());
@@ -57,18 +57,16 @@ impl Walk<'_, '_> {
             }
             EventKind::StdTableClose | EventKind::ArrayTableClose => self.close_header(event.kind()),
             EventKind::KeySep if self.in_header => self.enter_last_table(),
-            EventKind::SimpleKey => return self.simple_key(event),
-            EventKind::Scalar => return self.scalar(event),
+            EventKind::SimpleKey => return self.simple_key(raw()?, span),
+            EventKind::Scalar => return self.scalar(raw()?, span),
             EventKind::InlineTableOpen | EventKind::ArrayOpen => {
                 let path = self.value_path();
                 self.inline.push((path, (event.kind() == EventKind::ArrayOpen).then_some(0)));
                 return within_limit(self.inline.len());
             }
             EventKind::InlineTableClose | EventKind::ArrayClose => _ = self.inline.pop(),
-            EventKind::Comment => {
-                self.found.comment(&self.parent(), event.span().start()..event.span().end())
-            }
-            EventKind::Error => return Err(Stop::Syntax(event.span().start())),
+            EventKind::Comment => self.found.comment(&self.parent(), span),
+            EventKind::Error => return Err(Stop::Syntax(span.start)),
             _ => {}
         }
         Ok(())
@@ -105,13 +103,9 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn simple_key(&mut self, event: Event) -> Result<(), Stop> {
-        let span = event.span().start()..event.span().end();
+    fn simple_key(&mut self, raw: Raw, span: Range<usize>) -> Result<(), Stop> {
         let (mut name, mut error) = (Cow::Borrowed(""), None::<ParseError>);
-        Source::new(self.found.text)
-            .get(event)
-            .ok_or(Stop::Syntax(span.start))?
-            .decode_key(&mut name, &mut error);
+        raw.decode_key(&mut name, &mut error);
         if error.is_some() {
             return Err(Stop::Syntax(span.start));
         }
@@ -120,18 +114,15 @@ impl Walk<'_, '_> {
         within_limit(key.depth())
     }
 
-    fn scalar(&mut self, event: Event) -> Result<(), Stop> {
-        let span = event.span().start()..event.span().end();
+    fn scalar(&mut self, raw: Raw, span: Range<usize>) -> Result<(), Stop> {
         let (mut value, mut error) = (Cow::Borrowed(""), None::<ParseError>);
-        let raw = Source::new(self.found.text).get(event).ok_or(Stop::Syntax(span.start))?;
         let kind = match raw.decode_scalar(&mut value, &mut error) {
             ScalarKind::String => Kind::Text,
             ScalarKind::Boolean(_) => Kind::Boolean,
-            ScalarKind::DateTime if value.parse::<toml_edit::Datetime>().is_ok() => Kind::DateTime,
-            ScalarKind::DateTime => return Err(Stop::Syntax(span.start)),
+            ScalarKind::DateTime => Kind::DateTime,
             ScalarKind::Float | ScalarKind::Integer(_) => Kind::Number,
         };
-        if error.is_some() {
+        if error.is_some() || kind == Kind::DateTime && value.parse::<toml_edit::Datetime>().is_err() {
             return Err(Stop::Syntax(span.start));
         }
         let mut entry = Entry::new(self.value_path(), span, kind, value, Cover::TripleQuoted);

@@ -53,12 +53,8 @@ impl Comments {
             self.open = None;
         }
         self.end = span.end;
-        let is_block = text[span.clone()].starts_with("/*");
-        let end = if is_block && span.len() >= 4 && text[..span.end].ends_with("*/") {
-            span.end - 2
-        } else {
-            span.end
-        };
+        let block = text[span.clone()].strip_prefix("/*").and_then(|rest| rest.strip_suffix("*/"));
+        let end = span.end - block.map_or(0, |_| "*/".len());
         for line in lines::from(&text[..end], span.start) {
             let marker_end = marker_end(&text[..line.end], line.start, line.start == span.start);
             let content = lines::trim(text, marker_end..line.end);
@@ -123,7 +119,7 @@ impl Line<'_> {
     /// Hides the value of a commented-out setting.
     fn value(&mut self, key: &KeyPath, span: Range<usize>) {
         let written = &self.text[span.clone()];
-        let cover = if self.format.is_typed() { Cover::Quoted } else { Cover::Bare };
+        let cover = self.format.cover();
         let mut entry = Entry::new(key.clone(), span, Kind::Text, quoted::loosely_read(written), cover);
         entry.also_reads(written.trim_end_matches([',', ';', '\\']).trim_matches(['"', '\'', '[', ']']));
         if !written.starts_with(['"', '\'']) {
@@ -137,7 +133,7 @@ impl Line<'_> {
 
     /// Hides words of prose.
     fn words(&mut self, key: KeyPath, span: Range<usize>) {
-        self.push(Entry::bare(key, span.clone(), &self.text[span]));
+        self.push(Entry::written(self.text, key, span, Cover::Bare));
     }
 
     /// The path of the key at `name`. One that is itself a secret is hidden.

@@ -135,7 +135,7 @@ impl Outline<'_, '_> {
             start..end,
             Kind::Text,
             quoted::loosely_read(written),
-            self.found.cover(),
+            self.found.format.cover(),
         );
         if let Some((_, body)) = written.split_once('\n') {
             entry.also_reads(body.trim());

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::splice::{self, Proposal, Splice};
 use super::{Document, Key, Refusal};
-use crate::{Entry, Kind, Secret};
+use crate::{Entry, Kind, Secret, lines};
 
 const NOT_PYTHON: &str =
     "python-dotenv reads `\\\\` in this value as one backslash, and no spelling serves every loader";
@@ -118,12 +118,12 @@ fn spellings(value: &str) -> Vec<(String, Option<&'static str>)> {
 }
 
 fn is_blank(letter: char) -> bool {
-    crate::lines::is_space(letter) || letter.is_control()
+    lines::is_space(letter) || letter.is_control()
 }
 
 fn replaced(text: &str, entry: &Entry, spelled: &str) -> Splice {
     let mut range = without_comment(text, entry);
-    let rest = range.end..crate::lines::end(text, range.end);
+    let rest = range.end..lines::end(text, range.end);
     // Some loaders keep blanks after a value, so they go with it.
     if text[rest.clone()].trim().is_empty() {
         range.end = rest.end;
@@ -152,7 +152,7 @@ fn without_comment(text: &str, entry: &Entry) -> Range<usize> {
 /// Whether a new line needs `export`: in a shell's own file, and where the last assignment has it.
 fn exports(document: &Document) -> bool {
     let last = document.entries.iter().rev().find(|entry| !entry.commented && !entry.key.is_empty());
-    let line = |entry: &Entry| &document.text[splice::line_start(document.text, entry.span.start)..];
+    let line = |entry: &Entry| &document.text[lines::start(document.text, entry.span.start)..];
     is_shell(document.file_name) || last.is_some_and(|entry| line(entry).trim_start().starts_with("export "))
 }
 

@@ -44,7 +44,7 @@ pub fn add(format: Format, gap: &Gap, spelled: &str) -> Vec<Splice> {
 
 fn into_empty(text: &str, node: &Node, new: String) -> Splice {
     let closer = node.value.end - 1;
-    match splice::line_start(text, closer) {
+    match lines::start(text, closer) {
         line if line > node.value.start && text[line..closer].trim().is_empty() => {
             splice::add_lines(text, line, &[format!("{}  {new}", &text[line..closer])])
         }
@@ -72,7 +72,7 @@ pub fn remove(text: &str, members: &[&Node], node: &Node) -> Vec<Splice> {
 }
 
 fn starts_line(text: &str, node: &Node) -> bool {
-    text[splice::line_start(text, node.start)..node.start].trim().is_empty()
+    text[lines::start(text, node.start)..node.start].trim().is_empty()
 }
 
 fn comma_after(text: &str, end: usize) -> Option<usize> {

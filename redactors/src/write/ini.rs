@@ -156,12 +156,12 @@ fn added(document: &Document, key: &Key, spelled: &str) -> Result<Splice, Refusa
         }
         _ => (joined(&key.parts), 0),
     };
-    let start = next_header.checked_sub(1).map(|own| splice::next_line(text, headers[own].1));
+    let start = next_header.checked_sub(1).map(|own| lines::next(text, headers[own].1));
     let end = headers.get(next_header).map_or(text.len(), |(_, at)| *at);
     let last = live().rfind(|entry| (start.unwrap_or(0)..=end).contains(&entry.span.start));
     let at = match last {
         _ if next_header == headers.len() => text.len(),
-        Some(entry) => splice::next_line(text, entry.span.end),
+        Some(entry) => lines::next(text, entry.span.end),
         None if document.file_name.contains("npmrc") => start.unwrap_or(0),
         None => start.ok_or(Refusal::NeedsSection)?,
     };
@@ -170,14 +170,8 @@ fn added(document: &Document, key: &Key, spelled: &str) -> Result<Splice, Refusa
 
 /// The name of each section, and where its line starts.
 fn headers(text: &str) -> Vec<(&str, usize)> {
-    let mut at = 0;
-    let header = |line: &'_ str| line.trim_start().strip_prefix('[').and_then(|rest| rest.find(']'));
-    let mut headers = Vec::new();
-    for line in text.split_inclusive(['\n', '\r']) {
-        headers.extend(header(line).map(|length| (&line.trim_start()[1..=length], at)));
-        at += line.len();
-    }
-    headers
+    let name = |line: Range<usize>| Some(text[line].trim_start().strip_prefix('[')?.split_once(']')?.0);
+    lines::from(text, 0).filter_map(|line| Some((name(line.clone())?, line.start))).collect()
 }
 
 fn joined(parts: &[Part]) -> String {

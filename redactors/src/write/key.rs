@@ -25,20 +25,11 @@ impl Key {
         let mut rest = Some(typed);
         while let Some(text) = rest {
             let quoted = text.strip_prefix('"').and_then(|inner| inner.split_once('"'));
-            match quoted.filter(|(_, after)| after.is_empty() || after.starts_with('.')) {
-                Some((name, after)) => {
-                    parts.push(Part { name: name.to_owned(), is_quoted: true });
-                    rest = after.strip_prefix('.');
-                }
-                None => {
-                    let (name, after) =
-                        text.split_once('.').map_or((text, None), |(name, after)| (name, Some(after)));
-                    parts.extend(
-                        with_indices(name).map(|name| Part { name: name.to_owned(), is_quoted: false }),
-                    );
-                    rest = after;
-                }
-            }
+            let quoted = quoted.filter(|(_, after)| after.is_empty() || after.starts_with('.'));
+            let (name, after) = quoted.unwrap_or(text.split_at(text.find('.').unwrap_or(text.len())));
+            let names = if quoted.is_some() { vec![name] } else { with_indices(name).collect() };
+            parts.extend(names.iter().map(|&name| Part { name: name.into(), is_quoted: quoted.is_some() }));
+            rest = after.strip_prefix('.');
         }
         if parts.len() > MAX_DEPTH {
             Err(Refusal::Limit(crate::Limit::Depth))

@@ -20,7 +20,7 @@ pub use key::Key;
 pub use refusal::Refusal;
 pub use typed::Typing;
 
-use crate::{Entry, Format, KeyPath, Kind, Secret, scan};
+use crate::{Entry, Format, KeyPath, Kind, Secret, lines, scan};
 use splice::{Proposal, Splice};
 
 /// The bytes of a key's whole path. Every entry below a key repeats it, so time would grow as a square.
@@ -63,7 +63,7 @@ impl<'a> Document<'a> {
 
     /// The line (from 1) on which an entry's value starts.
     pub fn line_of(&self, entry: &Entry) -> usize {
-        splice::line_number(self.text, entry.span.start)
+        lines::number(self.text, entry.span.start)
     }
 
     /// An entry's value, or `None` where a loader builds it from other variables.
@@ -107,7 +107,7 @@ impl<'a> Document<'a> {
     /// Removes every entry of the key, or only the one on this line.
     pub fn unset(&self, key: &Key, line: Option<usize>) -> Result<String, Refusal> {
         within_repeats(self.find(key).len())?;
-        let is_chosen = |at: usize| line.is_none_or(|line| line == splice::line_number(self.text, at));
+        let is_chosen = |at: usize| line.is_none_or(|line| line == lines::number(self.text, at));
         let splices: Vec<Splice> = match self.format {
             Format::Env | Format::Ini | Format::Properties => {
                 let found = self.find(key).into_iter().filter(|(_, entry)| is_chosen(entry.span.start));

@@ -1,4 +1,4 @@
-//! Replacements in a text, and the line arithmetic that places them. A line ends in LF, CRLF or CR.
+//! Replacements in a text, and the line arithmetic that places them.
 
 use std::ops::Range;
 
@@ -38,33 +38,19 @@ pub fn apply(text: &str, mut splices: Vec<Splice>) -> Option<String> {
 /// The line end that the text uses first.
 pub fn newline(text: &str) -> &str {
     let end = lines::end(text, 0);
-    if end == text.len() { "\n" } else { &text[end..next_line(text, end)] }
-}
-
-pub fn line_start(text: &str, at: usize) -> usize {
-    memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..at]).map_or(0, |end| end + 1)
-}
-
-pub fn next_line(text: &str, at: usize) -> usize {
-    let end = lines::end(text, at);
-    text.len().min(end + if text[end..].starts_with("\r\n") { 2 } else { 1 })
-}
-
-pub fn line_number(text: &str, at: usize) -> usize {
-    let before = &text[..at];
-    1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count()
+    if end == text.len() { "\n" } else { &text[end..lines::next(text, end)] }
 }
 
 /// The blanks that start the line that holds `at`.
 pub fn indent(text: &str, at: usize) -> &str {
-    let start = line_start(text, at);
+    let start = lines::start(text, at);
     &text[start..lines::skip(text, start, |letter| letter == ' ' || letter == '\t')]
 }
 
 /// Adds whole lines at a line's start, or at the end of the text.
 pub fn add_lines(text: &str, at: usize, added: &[String]) -> Splice {
     let newline = newline(text);
-    let opening = if line_start(text, at) == at { "" } else { newline };
+    let opening = if lines::start(text, at) == at { "" } else { newline };
     insert(at, [opening, &added.join(newline), newline].concat())
 }
 
@@ -76,5 +62,5 @@ pub fn add_section(text: &str, header: &str, line: String) -> Splice {
 }
 
 pub fn without_lines(text: &str, range: Range<usize>) -> Splice {
-    replace(line_start(text, range.start)..next_line(text, range.end), "")
+    replace(lines::start(text, range.start)..lines::next(text, range.end), "")
 }

@@ -110,10 +110,10 @@ pub fn add(mut gap: Gap, spelled: &str) -> Vec<Splice> {
     });
     let at = match last {
         _ if is_last_table => text.len(),
-        Some(last) => splice::next_line(text, last.value.end),
-        None if table.parent.is_some() => splice::next_line(text, table.start),
+        Some(last) => lines::next(text, last.value.end),
+        None if table.parent.is_some() => lines::next(text, table.start),
         // `#:schema` must stay first.
-        None if text.starts_with("#:") => splice::next_line(text, 0),
+        None if text.starts_with("#:") => lines::next(text, 0),
         None => 0,
     };
     let indent = last.map_or("", |last| splice::indent(text, last.start));

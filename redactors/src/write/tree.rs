@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::splice::{self, Proposal, Splice};
 use super::typed::{self, Typing};
 use super::{Document, Key, Refusal, flow, json, toml, yaml};
-use crate::{Entry, Format, KeyPath, Kind};
+use crate::scan::Stop;
+use crate::{Entry, Format, KeyPath, Kind, Limit, lines};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
@@ -25,6 +26,13 @@ pub enum Shape {
     /// A TOML table that dotted keys imply. Its members count as its parent's.
     Dotted,
     Tables,
+}
+
+impl Shape {
+    /// A TOML table, whose members needn't be written in one place.
+    fn is_table(self) -> bool {
+        matches!(self, Self::Table | Self::Implied | Self::Dotted | Self::Tables)
+    }
 }
 
 pub struct Node {
@@ -47,21 +55,20 @@ pub struct Gap<'a> {
 /// Each parent comes before its members.
 pub fn nodes(document: &Document) -> Result<Vec<Node>, Refusal> {
     let nodes = match document.format {
-        Format::Json => json::nodes(document.text),
-        Format::Toml => toml::nodes(document.text),
+        Format::Json => json::nodes(document.text).map_err(Stop::Syntax),
+        Format::Toml => toml::nodes(document.text).map_err(Stop::Syntax),
         _ => yaml::nodes(document.text),
     };
-    nodes.map_err(|at| {
-        Refusal::Syntax(splice::line_number(document.text, document.text.floor_char_boundary(at)))
+    nodes.map_err(|stop| match stop {
+        Stop::Syntax(at) => Refusal::Syntax(lines::number(document.text, at)),
+        Stop::TooDeep => Refusal::Limit(Limit::Depth),
     })
 }
 
 /// The members of a group that are written inside it, in the order of the text.
 pub fn members(nodes: &[Node], group: usize) -> Vec<&Node> {
-    let is_inside =
-        |node: &&Node| !matches!(node.shape, Shape::Table | Shape::Implied | Shape::Dotted | Shape::Tables);
     let mut members: Vec<_> =
-        nodes.iter().filter(|node| node.parent == Some(group)).filter(is_inside).collect();
+        nodes.iter().filter(|node| node.parent == Some(group) && !node.shape.is_table()).collect();
     members.sort_by_key(|node| node.start);
     members
 }
@@ -102,14 +109,12 @@ pub fn unset(
     let mut splices = Vec::new();
     for node in matching(&nodes, key, |node| is_chosen(node.value.start))? {
         let Some(group) = node.parent else { continue };
-        match (nodes[group].shape, node.shape) {
-            (_, Shape::Table | Shape::Implied | Shape::Dotted | Shape::Tables) => {
-                return Err(Refusal::IsGroup);
-            }
-            (Shape::Braces | Shape::Brackets, _) => {
+        match nodes[group].shape {
+            _ if node.shape.is_table() => return Err(Refusal::IsGroup),
+            Shape::Braces | Shape::Brackets => {
                 splices.extend(flow::remove(text, &members(&nodes, group), node))
             }
-            (Shape::Mapping | Shape::Dashes, _) => splices.push(yaml::remove(text, &nodes, group, node)),
+            Shape::Mapping | Shape::Dashes => splices.push(yaml::remove(text, &nodes, group, node)),
             _ => splices.push(splice::without_lines(text, node.start..node.value.end)),
         }
     }

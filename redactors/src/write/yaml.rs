@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use granit_parser::{Event, Parser, ScalarStyle, StructureStyle};
+use granit_parser::{Event, ScalarStyle, StructureStyle};
 
 use super::splice::{self, Splice};
 use super::tree::{Gap, Node, Shape, members};
 use super::{flow, typed};
-use crate::{Entry, Format, KeyPath, MAX_DEPTH, lines};
+use crate::scan::Stop;
+use crate::yaml::{Tag, events, scalar};
+use crate::{Entry, Format, KeyPath, lines};
 
 const INDENT: &str = "  ";
 
@@ -25,19 +27,12 @@ struct Walk<'a> {
     open: Vec<Open>,
 }
 
-/// The error is an offset. A group in the place of a key is one too, since no path names what is in it.
-pub fn nodes(text: &str) -> Result<Vec<Node>, usize> {
-    let options = granit_parser::options! {
-        emit_unresolved_aliases: true,
-        flow_nesting_limit: MAX_DEPTH + 1,
-        block_nesting_limit: MAX_DEPTH + 1,
-        max_buffered_comment_events: usize::MAX,
-    };
+/// A group in the place of a key is an error, since no path names what is in it.
+pub fn nodes(text: &str) -> Result<Vec<Node>, Stop> {
     let mut walk = Walk { text, nodes: Vec::new(), open: Vec::new() };
-    for event in Parser::new_from_str_with_options(text, options) {
-        let (event, span) = event.map_err(|error| error.marker().byte_offset().unwrap_or(0))?;
-        let tag = span.tag_span().and_then(|tag| tag.byte_range());
-        walk.event(event, span.byte_range().unwrap_or_default(), tag)?;
+    for event in events(text) {
+        let (event, span, tag) = event?;
+        walk.event(event, span, tag)?;
     }
     // A lone `---` has no value yet.
     if walk.nodes.len() == 1 && walk.nodes[0].value.is_empty() {
@@ -47,24 +42,21 @@ pub fn nodes(text: &str) -> Result<Vec<Node>, usize> {
 }
 
 impl Walk<'_> {
-    fn event(&mut self, event: Event, span: Range<usize>, tag: Option<Range<usize>>) -> Result<(), usize> {
-        let is_flow = |style| matches!(style, StructureStyle::Flow);
+    fn event(&mut self, event: Event, span: Range<usize>, tag: Tag) -> Result<(), Stop> {
         match event {
             Event::Scalar { value, .. } if self.expects_key() => self.key(&value, span),
             Event::Alias { .. } | Event::UnresolvedAlias { .. } if self.expects_key() => {
                 self.key(&self.text[span.clone()], span)
             }
             Event::MappingStart { .. } | Event::SequenceStart { .. } if self.expects_key() => {
-                return Err(span.start);
+                return Err(Stop::Syntax(span.start));
             }
             Event::Scalar { value, style, .. } => self.scalar(&value, style, span, tag),
             Event::Alias { .. } | Event::UnresolvedAlias { .. } => self.push(Shape::Scalar, span),
-            Event::MappingStart { style, .. } => {
-                self.enter(if is_flow(style) { Shape::Braces } else { Shape::Mapping }, span)
-            }
-            Event::SequenceStart { style, .. } => {
-                self.enter(if is_flow(style) { Shape::Brackets } else { Shape::Dashes }, span)
-            }
+            Event::MappingStart { style: StructureStyle::Flow, .. } => self.enter(Shape::Braces, span),
+            Event::MappingStart { .. } => self.enter(Shape::Mapping, span),
+            Event::SequenceStart { style: StructureStyle::Flow, .. } => self.enter(Shape::Brackets, span),
+            Event::SequenceStart { .. } => self.enter(Shape::Dashes, span),
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } => self.leave(span),
             _ => {}
         }
@@ -80,14 +72,14 @@ impl Walk<'_> {
         self.open.last_mut().into_iter().for_each(|open| open.key = Some((name.to_owned(), span.clone())));
     }
 
-    fn scalar(&mut self, value: &str, style: ScalarStyle, span: Range<usize>, tag: Option<Range<usize>>) {
+    fn scalar(&mut self, value: &str, style: ScalarStyle, span: Range<usize>, tag: Tag) {
         let text = self.text;
         let is_plain_type =
             |tag: &Range<usize>| matches!(&text[tag.clone()], "!!str" | "!!int" | "!!float" | "!!bool");
         let span = match style {
             ScalarStyle::Plain { implicit: true, .. } => return self.blank(span.start, tag),
             ScalarStyle::Literal { syntax, .. } | ScalarStyle::Folded { syntax, .. } => {
-                crate::yaml::scalar::block(text, KeyPath::default(), value, span, syntax).span
+                scalar::block(text, KeyPath::default(), value, span, syntax).span
             }
             _ => span,
         };
@@ -98,7 +90,7 @@ impl Walk<'_> {
     }
 
     /// A value that isn't written lies after its colon and its anchor. A tag alone is taken for the value.
-    fn blank(&mut self, at: usize, tag: Option<Range<usize>>) {
+    fn blank(&mut self, at: usize, tag: Tag) {
         let text = self.text;
         let key_end = self.open.last().and_then(|open| open.key.as_ref()).map(|(_, key)| key.end);
         let colon =
@@ -146,13 +138,8 @@ impl Walk<'_> {
 /// Whether a second parser accepts the text. It reads events only, since its loader would expand aliases.
 pub fn is_valid(text: &str) -> bool {
     let mut parser = yaml_rust2::parser::Parser::new_from_str(text);
-    loop {
-        match parser.next_token() {
-            Ok((yaml_rust2::Event::StreamEnd, _)) => return true,
-            Ok(_) => {}
-            Err(_) => return false,
-        }
-    }
+    let mut events = std::iter::from_fn(|| parser.next_token().ok());
+    events.any(|(event, _)| event == yaml_rust2::Event::StreamEnd)
 }
 
 /// Bare where YAML 1.1 and 1.2 both read that as this very text.
@@ -203,7 +190,7 @@ pub fn fill(gap: &Gap, spelled: &str) -> Vec<Splice> {
         return vec![splice::replace(null, format!(" {group}"))];
     }
     let added = indented(&(column(text, node.start) + INDENT), &gap.names, spelled);
-    vec![splice::replace(null, ""), splice::add_lines(text, splice::next_line(text, node.value.end), &added)]
+    vec![splice::replace(null, ""), splice::add_lines(text, lines::next(text, node.value.end), &added)]
 }
 
 fn typed_for_flow(spelled: &str) -> String {
@@ -223,9 +210,9 @@ pub fn add(gap: &Gap, spelled: &str) -> Vec<Vec<Splice>> {
     } else {
         indented(&column(text, first), &gap.names, spelled)
     };
-    let next = splice::next_line(text, node.value.end);
+    let next = lines::next(text, node.value.end);
     let is_end = node.parent.is_none() && !text[node.value.end..].contains("\n...");
-    let after_blanks = splice::line_start(text, lines::skip(text, next, lines::is_space)).max(next);
+    let after_blanks = lines::start(text, lines::skip(text, next, lines::is_space)).max(next);
     let places = if is_end { vec![text.len()] } else { vec![next, after_blanks] };
     places.into_iter().map(|at| vec![splice::add_lines(text, at, &added)]).collect()
 }
@@ -237,7 +224,7 @@ pub fn remove(text: &str, nodes: &[Node], group: usize, node: &Node) -> Splice {
     if members.len() == 1 && nodes[group].parent.is_some() {
         // With nothing below its key, the group would become a null.
         let (before, empty) = (text[..start].trim_end(), if is_list { "[]" } else { "{}" });
-        return match text[splice::line_start(text, before.len())..before.len()].contains('#') {
+        return match text[lines::start(text, before.len())..before.len()].contains('#') {
             true => splice::replace(
                 start..node.value.end,
                 format!("{}{empty}", if is_list { INDENT } else { "" }),
@@ -245,7 +232,7 @@ pub fn remove(text: &str, nodes: &[Node], group: usize, node: &Node) -> Splice {
             false => splice::replace(before.len()..node.value.end, format!(" {empty}")),
         };
     }
-    match next.filter(|_| !is_list && !text[splice::line_start(text, start)..start].trim().is_empty()) {
+    match next.filter(|_| !is_list && !text[lines::start(text, start)..start].trim().is_empty()) {
         // The first key of a list's item shares its line with the dash.
         Some(_) => {
             splice::replace(start..lines::skip(text, lines::end(text, node.value.end), lines::is_space), "")
@@ -265,7 +252,7 @@ fn indented(indent: &str, names: &[&str], spelled: &str) -> Vec<String> {
 
 /// As many spaces as there are letters before `at` on its line.
 fn column(text: &str, at: usize) -> String {
-    " ".repeat(text[splice::line_start(text, at)..at].chars().count())
+    " ".repeat(text[lines::start(text, at)..at].chars().count())
 }
 
 fn dash_before(text: &str, item: usize) -> usize {

@@ -5,7 +5,7 @@ pub(crate) mod scalar;
 
 use std::ops::Range;
 
-use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, Span, StructureStyle};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StructureStyle};
 
 use self::names::{Anchors, hide_secret_name};
 use crate::entry::Cover;
@@ -13,6 +13,9 @@ use crate::found::Found;
 use crate::scan::{Stop, within_limit};
 use crate::secretlike::key_says_secret;
 use crate::{Entry, KeyPath, Kind, MAX_DEPTH, lines};
+
+/// Where a node's tag is written, if it has one.
+pub type Tag = Option<Range<usize>>;
 
 struct Collection {
     path: KeyPath,
@@ -35,7 +38,8 @@ struct Walk<'f, 'a> {
     anchors: Anchors,
 }
 
-pub fn scan(found: &mut Found) -> Result<(), Stop> {
+/// Each event, with its span and that of its tag.
+pub fn events(text: &str) -> impl Iterator<Item = Result<(Event<'_>, Range<usize>, Tag), Stop>> {
     let options = granit_parser::options! {
         emit_anchor_events: true,
         emit_unresolved_aliases: true,
@@ -43,24 +47,32 @@ pub fn scan(found: &mut Found) -> Result<(), Stop> {
         block_nesting_limit: MAX_DEPTH + 1,
         max_buffered_comment_events: usize::MAX,
     };
-    let parser = Parser::new_from_str_with_options(found.text, options);
-    let (last, anchors) = Default::default();
-    let mut walk = Walk { found, open: Vec::new(), last, pending: None, anchors };
-    for event in parser {
+    Parser::new_from_str_with_options(text, options).map(|event| {
         let (event, span) = event.map_err(|error| match error.kind() {
             ErrorKind::RecursionLimitExceeded => Stop::TooDeep,
             _ => Stop::Syntax(error.marker().byte_offset().unwrap_or(0)),
         })?;
-        walk.event(event, span)?;
+        Ok((
+            event,
+            span.byte_range().ok_or(Stop::Syntax(0))?,
+            span.tag_span().and_then(|tag| tag.byte_range()),
+        ))
+    })
+}
+
+pub fn scan(found: &mut Found) -> Result<(), Stop> {
+    let (last, anchors) = Default::default();
+    let mut walk = Walk { found, open: Vec::new(), last, pending: None, anchors };
+    for event in events(walk.found.text) {
+        let (event, span, tag) = event?;
+        walk.event(event, span, tag)?;
     }
     walk.anchors.settle(walk.found);
     Ok(())
 }
 
 impl Walk<'_, '_> {
-    fn event(&mut self, event: Event, span: Span) -> Result<(), Stop> {
-        let range = span.byte_range().ok_or(Stop::Syntax(0))?;
-        let tag = span.tag_span().and_then(|tag| tag.byte_range());
+    fn event(&mut self, event: Event, range: Range<usize>, tag: Tag) -> Result<(), Stop> {
         if let Event::Anchor { anchor_id, .. } = event {
             self.anchors.define(self.found, anchor_id, range, self.pending.take());
             return Ok(());
@@ -81,14 +93,12 @@ impl Walk<'_, '_> {
             }
             // With no such anchor, this is a password that starts with `*`.
             Event::UnresolvedAlias { .. } => {
-                let written = &self.found.text[range.clone()];
                 self.last = (self.next_path(), range.end);
                 if self.last.0.name() != "<<" {
-                    self.found.push(Entry::new(
+                    self.found.push(Entry::written(
+                        self.found.text,
                         self.last.0.clone(),
                         range,
-                        Kind::Text,
-                        written,
                         Cover::Quoted,
                     ));
                 }
@@ -114,13 +124,7 @@ impl Walk<'_, '_> {
         if parent.is_mapping { parent.key.clone() } else { parent.path.item(parent.nodes - 1) }
     }
 
-    fn enter(
-        &mut self,
-        is_mapping: bool,
-        style: StructureStyle,
-        start: usize,
-        tag: Option<Range<usize>>,
-    ) -> Result<(), Stop> {
+    fn enter(&mut self, is_mapping: bool, style: StructureStyle, start: usize, tag: Tag) -> Result<(), Stop> {
         hide_secret_name(self.found, tag);
         let is_doubled = is_mapping && self.found.text[..start].ends_with('{');
         let path = self.next_path();
@@ -129,7 +133,7 @@ impl Walk<'_, '_> {
         within_limit(self.open.len())
     }
 
-    fn key(&mut self, name: &str, span: Range<usize>, tag: Option<Range<usize>>) -> Result<(), Stop> {
+    fn key(&mut self, name: &str, span: Range<usize>, tag: Tag) -> Result<(), Stop> {
         hide_secret_name(self.found, tag);
         if name.contains("<%") || name.contains("{{ ") && !name.contains("}}") {
             // A template's code can hold a colon, and a default value before it.
@@ -159,7 +163,7 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    fn value(&mut self, value: &str, style: ScalarStyle, span: Range<usize>, tag: Option<Range<usize>>) {
+    fn value(&mut self, value: &str, style: ScalarStyle, span: Range<usize>, tag: Tag) {
         let text = self.found.text;
         let key = self.next_path();
         let in_flow = self.open.last().is_some_and(|parent| parent.is_flow);
@@ -196,7 +200,7 @@ impl Walk<'_, '_> {
         {
             let body = span.start + 1..span.start + 1 + words.len();
             let mut entry =
-                Entry::bare(key.clone(), span.start..body.end, &text[span.start..body.end]).with_body(body);
+                Entry::written(text, key.clone(), span.start..body.end, Cover::Bare).with_body(body);
             entry.commented = true;
             entry.also_reads(words);
             return self.found.push(entry);

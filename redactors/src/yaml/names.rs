@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::entry::Cover;
 use crate::found::{Found, is_secret_key};
 use crate::secretlike::{is_secret_word, key_says_secret};
-use crate::{Entry, KeyPath, Kind};
+use crate::{Entry, KeyPath};
 
 #[derive(Default)]
 pub struct Anchors {
@@ -56,7 +56,7 @@ impl Anchors {
             }
             let value = if entry.span.is_empty() { &anchor } else { &entry.span };
             let span = anchor.start.min(value.start)..anchor.end.max(value.end);
-            let mut whole = Entry::new(entry.key, span.clone(), Kind::Text, &found.text[span], Cover::Quoted);
+            let mut whole = Entry::written(found.text, entry.key, span, Cover::Quoted);
             whole.also_reads(entry.value.expose());
             found.push(whole);
         }
@@ -69,7 +69,7 @@ pub fn hide_secret_name(found: &mut Found, span: Option<Range<usize>>) {
     let written = &found.text[span.clone()];
     let is_odd_tag = written.starts_with('!') && !written.starts_with("!!") && is_secret_word(&written[1..]);
     if !written.starts_with("!<") && (is_odd_tag || is_secret_key(&written[1..])) {
-        let entry = Entry::new(KeyPath::default(), span.clone(), Kind::Text, written, Cover::Word);
+        let entry = Entry::written(found.text, KeyPath::default(), span.clone(), Cover::Word);
         found.push(entry.with_body(span.start + 1..span.end));
     }
 }

@@ -14,7 +14,7 @@ const BLANK_TAGS: &[&str] = &["!", "!!null", "!!str", "!!map", "!!seq", "!reset"
 pub fn blank(text: &str, key: KeyPath, at: usize, tag: Option<Range<usize>>) -> Entry {
     match tag {
         Some(span) if !BLANK_TAGS.contains(&&text[span.clone()]) => {
-            Entry::new(key, span.clone(), Kind::Text, &text[span], Cover::Quoted)
+            Entry::written(text, key, span, Cover::Quoted)
         }
         _ => Entry::new(key, at..at, Kind::Null, "", Cover::Nothing),
     }
