@@ -153,6 +153,15 @@ pub mod shell {
         Arg, Call, CallId, Git, Host, Input, Limit, MAX_CHECK_TIME, Mount, Options, Output, Redirect, Script,
         UNKNOWN, is_known, listed, locate, parse,
     };
+
+    impl std::fmt::Display for Limit {
+        fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            let way_out = "Split it into smaller commands, and use the Write tool for long text.";
+            write!(out, "cc-redact can't check this command: {}. {way_out}", self.cause())
+        }
+    }
+
+    impl std::error::Error for Limit {}
 }
 
 pub mod store {

@@ -44,7 +44,8 @@ fn route(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
         Event::SessionStart => {
             views().sweep();
             Session::new(&policy.places, caller.session.as_deref()).sweep();
-            walk(policy, caller).and(outgoing::tell_once(policy, caller, guard::commands::problems(policy)))
+            let rules = guard::commands::notice(policy).into_iter().chain(guard::commands::problems(policy));
+            walk(policy, caller).and(outgoing::tell_once(policy, caller, rules.collect()))
         }
         Event::TurnEnd => {
             views().sweep_turn();

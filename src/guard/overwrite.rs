@@ -13,13 +13,6 @@ use crate::app::secrets::mask::marks;
 use crate::app::secrets::{Known, Scope};
 use crate::app::store::files;
 
-// TODO: delete once the shell rule calls `saved_mask`.
-pub fn saves_mask(scope: &Scope, path: &Path, text: &str, is_appending: bool) -> Option<String> {
-    use crate::app::agents::Agent;
-    use crate::app::agents::claude::Claude;
-    Some(super::wording::reason(scope.policy, Claude.words(), &saved_mask(scope, path, text, is_appending)?))
-}
-
 /// For a command that writes `text` to a file.
 pub fn saved_mask(scope: &Scope, path: &Path, text: &str, is_appending: bool) -> Option<Objection> {
     marks::find(text).next()?;

@@ -72,7 +72,7 @@ impl Settings {
 }
 
 impl Layer {
-    fn rule(&self, id: &str, family: &str) -> Option<Level> {
+    pub(crate) fn rule(&self, id: &str, family: &str) -> Option<Level> {
         let level_of = |name| self.rules.iter().find(|(key, _)| key == name).map(|(_, level)| *level);
         level_of(id).or_else(|| level_of(family))
     }

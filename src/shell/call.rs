@@ -152,7 +152,7 @@ impl Call {
             "which" => operand()?.to_owned(),
             "command" if texts().next() == Some("-v") => operand()?.to_owned(),
             "git" if texts().eq(["rev-parse", "--show-toplevel"]) => {
-                self.folder()?.ancestors().find(|top| top.join(".git").exists())?.to_str()?.to_owned()
+                crate::app::git::top(self.folder()?)?.to_str()?.to_owned()
             }
             _ => return None,
         })

@@ -1,34 +1,11 @@
 //! Programs that build the commands that they run: shells, `xargs`, `find -exec` and their like.
 
 use super::walk::{Walked, Walker};
-use super::{Arg, CallId, Input, Options, listed, marked};
-
-const XARGS_VALUED: &str =
-    "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s -j --jobs";
+use super::{Arg, CallId, Fact, Facts, Input, Options, listed, marked};
 
 impl Walker {
-    /// Returns whether the call does no more than start others.
-    pub fn feed(&mut self, id: CallId, program: &str, args: &[Arg]) -> Walked<bool> {
-        match program {
-            "sh" | "bash" | "zsh" | "dash" | "ash" | "ksh" | "fish" => self.start_shell(args),
-            "su" | "runuser" | "script" | "nix-shell" => {
-                let options = Options::read(args, "-c --command --run -u");
-                let script = options.value("-c --command --run");
-                script.map(|script| self.start_script(script)).transpose().map(|ran| ran.is_some())
-            }
-            "xargs" | "parallel" => self.xargs(args).map(|()| true),
-            "find" => self.found(id, args, "-exec -execdir -ok -okdir").map(|()| false),
-            "fd" | "fdfind" => self.found(id, args, "-x -X --exec --exec-batch").map(|()| false),
-            "git" => self.git_foreach(args),
-            _ => Ok(false),
-        }
-    }
-
-    fn start_shell(&mut self, args: &[Arg]) -> Walked<bool> {
-        let (options, rest) = Options::leading(args, "-o -O --rcfile --init-file");
-        if options.has("-n") {
-            return Ok(false);
-        }
+    /// Returns whether the shell is given a script that can be read here.
+    pub fn start_shell(&mut self, options: &Options, rest: &[Arg]) -> Walked<bool> {
         self.state.traces = options.has("-x");
         if let (true, Some(script)) = (options.has("-c"), rest.first()) {
             self.set("0", rest.iter().skip(1).take(1).cloned().collect())?;
@@ -49,8 +26,7 @@ impl Walker {
         self.start_script(&script).map(|()| true)
     }
 
-    fn xargs(&mut self, args: &[Arg]) -> Walked {
-        let (options, rest) = Options::leading(args, XARGS_VALUED);
+    pub fn xargs(&mut self, options: &Options, rest: &[Arg]) -> Walked {
         let (command, given) =
             rest.split_at(rest.iter().position(|arg| arg.text == ":::").unwrap_or(rest.len()));
         let mut items = given.get(1..).unwrap_or_default().to_vec();
@@ -72,12 +48,13 @@ impl Walker {
     }
 
     /// Runs the commands after options such as `-exec`, on a path that `finder` has found.
-    fn found(&mut self, finder: CallId, args: &[Arg], starters: &str) -> Walked {
+    pub fn run_on_found(&mut self, finder: CallId, facts: &Facts) -> Walked {
+        let Some(starters) = facts.get(Fact::Finds) else { return Ok(()) };
         let path = Arg::unknown(vec![finder]);
-        for clause in args.split(|arg| arg.text == ";" || arg.text == "+") {
+        for clause in facts.args.split(|arg| arg.text == ";" || arg.text == "+") {
             let Some(start) = clause.iter().position(|arg| listed(starters, &arg.text)) else { continue };
             let mut command = clause[start + 1..].to_vec();
-            if self.calls[finder].program != "find" && !command.iter().any(|arg| arg.text.contains("{}")) {
+            if facts.name != "find" && !command.iter().any(|arg| arg.text.contains("{}")) {
                 command.push(path.clone());
             }
             self.subshell(|walker| walker.start_with(&command, "{}", &path))?;
@@ -94,14 +71,5 @@ impl Walker {
             word.sources.extend(&item.sources);
         }
         self.start(&words)
-    }
-
-    fn git_foreach(&mut self, args: &[Arg]) -> Walked<bool> {
-        let [first, second, rest @ ..] = args else { return Ok(false) };
-        if first.text != "submodule" || second.text != "foreach" {
-            return Ok(false);
-        }
-        self.leave_folder();
-        self.start_script(&Arg::join(Options::leading(rest, "").1)).map(|()| true)
     }
 }

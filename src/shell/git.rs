@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Arg, Call, Options, is_known, locate};
+use super::{Arg, Call, Facts, Options, is_known, locate, programs};
 
 #[derive(Debug)]
 pub struct Git<'a> {
@@ -22,8 +22,7 @@ impl<'a> Git<'a> {
         if call.program != "git" {
             return None;
         }
-        let (global, rest) =
-            Options::leading(&call.args, "-C -c --git-dir --work-tree --namespace --config-env");
+        let (global, rest) = Options::leading(&call.args, programs::global_options("git")?);
         let (subcommand, args) = rest.split_first().filter(|_| !global.has("--help -h --version"))?;
         let cwd = global.values("-C").fold(call.cwd.to_path_buf(), |cwd, step| locate(&cwd, &step.text));
         let redirected = global.has("--git-dir --work-tree")
@@ -38,39 +37,11 @@ impl<'a> Git<'a> {
 
     /// The subcommand's options. The operands of `commit` and `add` are their pathspecs.
     pub fn options(&self) -> Options<'a> {
-        Options::read(self.args, valued(self.subcommand))
+        Facts::of("git", &self.call.args).read(self.args)
     }
 
     /// Whether it only prints help or what it would do.
     pub fn is_dry_run(&self) -> bool {
-        let options = self.options();
-        options.has("--help -h --dry-run")
-            || match self.subcommand {
-                "add" | "stage" | "clean" | "push" | "rm" | "mv" | "prune" | "reflog" => options.has("-n"),
-                "commit" => options.has("--short --porcelain --long"),
-                _ => false,
-            }
-    }
-}
-
-fn valued(subcommand: &str) -> &'static str {
-    match subcommand {
-        "commit" => {
-            "-m --message -F --file -C --reuse-message -c --reedit-message -t --template --author --date \
-             --fixup --squash --cleanup --trailer --pathspec-from-file"
-        }
-        "merge" => "-m --message -F --file -s --strategy -X --strategy-option --into-name --cleanup",
-        "push" => "-o --push-option --repo --receive-pack --exec",
-        "add" | "stage" | "reset" | "rm" => "--chmod --pathspec-from-file",
-        "checkout" => "-b -B --orphan --conflict --pathspec-from-file",
-        "switch" => "-c --create -C --force-create --orphan --conflict",
-        "restore" => "-s --source --conflict --pathspec-from-file",
-        "clean" => "-e --exclude",
-        "stash" | "tag" | "update-ref" => "-m --message",
-        "branch" => "-u --set-upstream-to --sort --format",
-        "rebase" => "--onto -x --exec -s --strategy -X --strategy-option",
-        "grep" => "-e -f -A -B -C -m --max-count --max-depth",
-        "log" | "show" | "diff" => "-S -G -n --grep --author --since --until",
-        _ => "",
+        Facts::of("git", &self.call.args).is_inert()
     }
 }

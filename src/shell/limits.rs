@@ -1,8 +1,8 @@
 //! The bounds on reading a command line.
 
 use std::sync::mpsc;
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fmt, thread};
 
 use shuck_ast::File;
 use shuck_parser::parser::Parser;
@@ -24,7 +24,7 @@ pub const MAX_CHECK_TIME: Duration = Duration::from_secs(5);
 const LONG_TEXT: usize = 8 << 10;
 const PARSER_STACK: usize = 8 << 20;
 
-/// The limit that a command line is past. Its text names the limit and says what to do instead.
+/// The limit that a command line is past.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Limit {
     Length,
@@ -37,28 +37,20 @@ pub enum Limit {
     Time,
 }
 
-impl fmt::Display for Limit {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "cc-redact can't check this command: ")?;
+impl Limit {
+    pub(crate) fn cause(self) -> String {
         match self {
-            Self::Length => write!(out, "it is longer than the limit of {} MB", MAX_LENGTH >> 20),
-            Self::Nesting => {
-                write!(out, "its nesting is past the limit ({MAX_NESTING} brackets, 100 commands)")
-            }
-            Self::Chain => write!(out, "it chains more than the limit of 1000 operators"),
-            Self::Steps => {
-                write!(out, "it has more than the limit of {MAX_STEPS} steps, with loops unrolled")
-            }
-            Self::Expansion => write!(out, "it expands to more than the limit of {} MB", MAX_EXPANSION >> 20),
-            Self::Glob => write!(out, "a wildcard covers more than the limit of {MAX_MATCHES} names"),
-            Self::Reading => write!(out, "reading it takes longer than the limit of {MAX_READING_TIME:?}"),
-            Self::Time => write!(out, "its checks take longer than the limit of {MAX_CHECK_TIME:?}"),
-        }?;
-        write!(out, ". Split it into smaller commands, and use the Write tool for long text.")
+            Self::Length => format!("it is longer than the limit of {} MB", MAX_LENGTH >> 20),
+            Self::Nesting => format!("its nesting is past the limit ({MAX_NESTING} brackets, 100 commands)"),
+            Self::Chain => "it chains more than the limit of 1000 operators".into(),
+            Self::Steps => format!("it has more than the limit of {MAX_STEPS} steps, with loops unrolled"),
+            Self::Expansion => format!("it expands to more than the limit of {} MB", MAX_EXPANSION >> 20),
+            Self::Glob => format!("a wildcard covers more than the limit of {MAX_MATCHES} names"),
+            Self::Reading => format!("reading it takes longer than the limit of {MAX_READING_TIME:?}"),
+            Self::Time => format!("its checks take longer than the limit of {MAX_CHECK_TIME:?}"),
+        }
     }
 }
-
-impl std::error::Error for Limit {}
 
 /// Refuses what the parser shouldn't be given. It bounds all other nesting itself.
 fn check(text: &str) -> Result<(), Limit> {

@@ -20,11 +20,13 @@ mod elsewhere;
 mod environment;
 mod expand;
 mod feeders;
+pub(crate) mod form;
 mod git;
 mod inline;
 mod limits;
 mod marked;
 mod options;
+pub(crate) mod programs;
 mod redirects;
 mod run;
 #[cfg(test)]
@@ -37,9 +39,11 @@ use std::path::Path;
 
 pub use arg::{Arg, UNKNOWN, is_known, locate};
 pub use call::{Call, CallId, Host, Input, Mount, Output, Redirect, Script};
+pub(crate) use form::fits;
 pub use git::Git;
 pub use limits::{Limit, MAX_CHECK_TIME};
 pub use options::{Options, listed};
+pub(crate) use programs::{Fact, Facts};
 
 /// Lists what `line` would run when started in `cwd`.
 ///

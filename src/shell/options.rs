@@ -74,7 +74,8 @@ impl<'a> Options<'a> {
         self.operands.get(index).map(|arg| arg.text.as_str())
     }
 
-    fn take_flags(&mut self, mut args: &'a [Arg], valued: &str) -> &'a [Arg] {
+    /// Adds the options up to the next operand, and returns the arguments from there on.
+    pub(super) fn take_flags(&mut self, mut args: &'a [Arg], valued: &str) -> &'a [Arg] {
         while let Some((arg, rest)) = args.split_first() {
             if arg.text == "--" {
                 self.separator = Some(self.operands.len());

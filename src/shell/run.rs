@@ -1,7 +1,7 @@
 //! Records one call, and follows it into whatever it starts.
 
 use super::walk::{Walked, Walker};
-use super::{Arg, Call, CallId, Output, Redirect, listed};
+use super::{Arg, Call, CallId, Facts, Output, Redirect, listed};
 
 /// Builtins that print nothing, and so add nothing to a pipe.
 const SILENT: &str = "cd pushd popd set unset shift read [ test true false : trap source .";
@@ -50,10 +50,10 @@ impl Walker {
                 walker.set(&name, vec![value])?;
                 walker.exported.insert(name);
             }
-            Ok(walker.feed(id, program, args)?
-                || walker.run_elsewhere(program, args)?
-                || walker.run_inline(program, args)?
-                || walker.unwrap(program, args)?)
+            let facts = Facts::of(program, args);
+            walker.run_on_found(id, &facts)?;
+            walker.run_inline(&facts)?;
+            walker.unwrap(&facts)
         })
     }
 

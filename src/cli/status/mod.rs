@@ -16,8 +16,8 @@ use crate::app::agents::claude;
 use crate::app::guard::commands;
 use crate::app::message::printable;
 use crate::app::places::{PATTERNS_FILE, SETTINGS_FILE};
+use crate::app::policy::Policy;
 use crate::app::policy::walk::survey;
-use crate::app::policy::{Level, Policy};
 use crate::app::secrets::Scope;
 
 /// Show what is installed and protected here, and what needs your attention
@@ -114,13 +114,7 @@ fn turned_off(policy: &Policy) -> Vec<TurnedOff> {
         vec![(PATTERNS_FILE.to_owned(), builtins.into_iter().chain(taken_out).collect::<Vec<_>>())];
     let user_config = policy.places.display(&policy.places.user_config());
     for (file, layer) in [(SETTINGS_FILE.to_owned(), &settings.project), (user_config, &settings.user)] {
-        let lowered = layer.rules.iter().filter_map(|(name, level)| match level {
-            Level::Off if settings.rule(name, name) == Some(Level::Off) => Some(format!("rule {name}")),
-            Level::Ask if settings.rule(name, name) == Some(Level::Ask) => {
-                Some(format!("rule {name} (only asks)"))
-            }
-            _ => None,
-        });
+        let lowered = commands::loosened(policy, layer).into_iter();
         let sync =
             (layer.sync_enabled == Some(false) && !settings.sync_enabled()).then(|| "env-sync".to_owned());
         let revealed = layer.reveal.iter().map(|key| format!("hiding of {key}"));

@@ -4,23 +4,15 @@ use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::copies::{
-    Copied, {self},
-};
-use super::effects::{
-    Action, Effect, {self},
-};
-use super::flow::{
-    Fate, Flow, {self},
-};
-use super::form;
+use super::copies::{self, Copied};
+use super::effects::{self, Action, Effect};
+use super::flow::{self, Destination, Flow};
 use super::repository::Statuses;
+use super::rule::Harm;
 use super::search::Search;
 use crate::app::policy::Policy;
 use crate::app::secrets::Scope;
-use crate::app::shell::{
-    Arg, Call, CallId, Host, Limit, Script, {self},
-};
+use crate::app::shell::{self, Arg, Call, CallId, Facts, Host, Limit, Script};
 
 /// No system opens a longer one.
 const LONGEST_PATH: usize = 4096;
@@ -29,6 +21,8 @@ const LONGEST_PATH: usize = 4096;
 pub struct Line<'a> {
     pub scope: &'a Scope<'a>,
     pub calls: &'a [Call],
+    /// What the program table says about each call.
+    pub facts: Vec<Facts<'a>>,
     /// What each call does to files.
     pub effects: Vec<Vec<Effect>>,
     pub statuses: Statuses,
@@ -40,10 +34,22 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub fn new(scope: &'a Scope<'a>, script: &'a Script) -> Self {
-        let effects = script.calls.iter().map(|call| effects::of(call, is_inert(call))).collect();
+        let facts = Vec::from_iter(script.calls.iter().map(|call| Facts::of(&call.program, &call.args)));
+        let effects =
+            script.calls.iter().enumerate().map(|(id, call)| effects::of(id, call, &facts[id])).collect();
         let (flow, limit, statuses) = Default::default();
         let copies = script.calls.iter().map(|_| OnceCell::new()).collect();
-        Self { scope, calls: &script.calls, effects, statuses, flow, copies, limit, started: Instant::now() }
+        Self {
+            scope,
+            calls: &script.calls,
+            facts,
+            effects,
+            statuses,
+            flow,
+            copies,
+            limit,
+            started: Instant::now(),
+        }
     }
 
     /// The limit that has cut the checks short.
@@ -68,8 +74,7 @@ pub struct Case<'a> {
     pub line: &'a Line<'a>,
     pub id: CallId,
     pub call: &'a Call,
-    /// It only prints help or what it would do, or only starts another call.
-    pub is_inert: bool,
+    pub facts: &'a Facts<'a>,
 }
 
 /// A path as a call names it, followed out of a container where a mount allows.
@@ -83,8 +88,7 @@ pub enum Place {
 
 impl<'a> Case<'a> {
     pub fn new(line: &'a Line<'a>, id: CallId) -> Self {
-        let call = &line.calls[id];
-        Self { line, id, call, is_inert: is_inert(call) }
+        Self { line, id, call: &line.calls[id], facts: &line.facts[id] }
     }
 
     pub fn policy(&self) -> &'a Policy {
@@ -92,8 +96,17 @@ impl<'a> Case<'a> {
     }
 
     /// The command's name, if the call has one of the forms and isn't a dry run.
-    pub fn is(&self, forms: &str) -> Option<String> {
-        if self.is_inert { None } else { form::find(forms, self.call) }
+    pub fn is(&self, forms: &'static str) -> Option<String> {
+        let words = self.facts.find_form(forms).filter(|_| !self.is_inert())?;
+        Some(format!("`{}`", [vec![self.call.program.as_str()], words].concat().join(" ")))
+    }
+
+    /// Whether it only prints help or what it would do, or only starts another call.
+    pub fn is_inert(&self) -> bool {
+        // A last `-h` names no host. To a tool that works on files it may mean anything, so effects ignore it.
+        self.call.wraps
+            || self.facts.is_inert()
+            || self.call.args.last().is_some_and(|last| last.text == "-h")
     }
 
     pub fn effects(&self) -> impl Iterator<Item = &'a Effect> + use<'a> {
@@ -112,7 +125,7 @@ impl<'a> Case<'a> {
     }
 
     /// Where this call's output ends up.
-    pub fn fate(&self) -> &'a Fate {
+    pub fn destination(&self) -> &'a Destination {
         &self.line.flow().outputs[self.id]
     }
 
@@ -171,6 +184,14 @@ impl<'a> Case<'a> {
         self.line.may_go_on() && self.policy().protection(path).is_some() && !path.is_dir()
     }
 
+    pub fn harm_to(&self, path: &Path) -> Harm {
+        Harm::new(self.name(path)).at(path)
+    }
+
+    pub fn harm_to_protected(&self, path: &Path) -> Harm {
+        Harm::new(format!("the protected file {}", self.name(path))).at(path)
+    }
+
     /// A path as short as it can be told in a message.
     pub fn name(&self, path: &Path) -> String {
         let places = &self.policy().places;
@@ -180,19 +201,4 @@ impl<'a> Case<'a> {
             _ => path.display().to_string(),
         }
     }
-}
-
-fn is_inert(call: &Call) -> bool {
-    const SIGNS: &str = "--help|-help|--dry-run|--dryrun|--dry_run|--dry-run=true|--dry-run=client|--dry-run=server\
-        |--pretend|--what-if|--preview-only|--generate-cli-skeleton";
-    let mut options = call.args.iter().map(Arg::as_str).take_while(|text| *text != "--");
-    let is_sign = |text: &str| text.starts_with('-') && form::fits(SIGNS, text);
-    // Elsewhere `-h` names a host.
-    let ends_in_help = call.args.last().is_some_and(|last| {
-        (last.text == "-h" && !shell::listed("sort grep", &call.program))
-            || (last.text == "help" && call.program == "aws")
-    });
-    let starts_with_help =
-        call.args.first().is_some_and(|first| first.text == "help") && call.program != "rm";
-    call.wraps || ends_in_help || starts_with_help || options.any(is_sign)
 }

@@ -5,14 +5,11 @@ use std::path::{Path, PathBuf};
 use super::case::{Case, Line};
 use super::copies::Copied;
 use super::effects::Action;
-use super::form::{
-    fits, {self},
-};
-use crate::app::shell::{Arg, Call, CallId};
+use crate::app::shell::{Arg, Call, CallId, Fact, UNKNOWN};
 use crate::app::store::files;
 
-#[derive(PartialEq, Eq)]
-pub enum Origin {
+/// Where a file's content comes from.
+pub enum Provenance {
     /// A call has deleted it or moved it away.
     Gone,
     /// A call has written it.
@@ -22,7 +19,7 @@ pub enum Origin {
 }
 
 pub struct Content {
-    pub origin: Origin,
+    pub provenance: Provenance,
     /// No call can have put a secret into it since.
     pub is_plain: bool,
 }
@@ -37,12 +34,12 @@ pub fn after(line: &Line, calls: CallId, path: &Path) -> Content {
         };
         if writes(Action::Overwrite) && !is_skipped(case.call, &path) {
             return Content {
-                origin: Origin::Written,
-                is_plain: is_plain && writes_plain_text(case.call, &path),
+                provenance: Provenance::Written,
+                is_plain: is_plain && writes_plain_text(&case, &path),
             };
         }
         is_plain &=
-            if writes(Action::Append) { writes_plain_text(case.call, &path) } else { adds_nothing(&case) };
+            if writes(Action::Append) { writes_plain_text(&case, &path) } else { adds_nothing(&case) };
         let mut copies = Vec::from_iter(case.copies());
         copies.retain(|copy| !is_skipped(case.call, &copy.to) && (copy.clobbers || !copy.to.exists()));
         if let Some(source) = copies.iter().find_map(|copy| source_of(copy, &path)) {
@@ -50,21 +47,21 @@ pub fn after(line: &Line, calls: CallId, path: &Path) -> Content {
         } else if copies.iter().any(|copy| copy.moves && path.starts_with(&copy.from))
             || deletes(&case, &path)
         {
-            return Content { origin: Origin::Gone, is_plain: false };
+            return Content { provenance: Provenance::Gone, is_plain: false };
         }
     }
-    Content { origin: Origin::Disk(path), is_plain }
+    Content { provenance: Provenance::Disk(path), is_plain }
 }
 
 /// What the file holds when the call runs, unless an earlier call has written it.
 pub fn text_on_disk(case: &Case, path: &Path) -> Option<String> {
-    match after(case.line, case.id, path).origin {
-        Origin::Disk(source) => files::read_text(&source).ok(),
-        Origin::Gone | Origin::Written => None,
+    match after(case.line, case.id, path).provenance {
+        Provenance::Disk(source) => files::read_text(&source).ok(),
+        Provenance::Gone | Provenance::Written => None,
     }
 }
 
-/// Where the first `calls` copy or move something to.
+/// The paths that the first `calls` copy or move something to.
 pub fn arrivals(line: &Line, calls: CallId) -> impl Iterator<Item = PathBuf> {
     let copies = (0..calls).take_while(|_| line.may_go_on()).flat_map(|id| Case::new(line, id).copies());
     copies.map(|copy| copy.to.clone())
@@ -104,23 +101,15 @@ fn source_of(copy: &Copied, path: &Path) -> Option<PathBuf> {
 }
 
 /// Whether all that it writes is spelled out in the command, or public.
-fn writes_plain_text(call: &Call, path: &Path) -> bool {
-    const PUBLIC: &str = "
-        openssl req|x509|dhparam|crl
-        openssl * -pubout";
-    let is_certificate = || {
-        form::find(PUBLIC, call).is_some()
-            && call.options("-keyout").value("-keyout").is_none_or(|key| call.path(key) != path)
-    };
-    call.printed().is_some_and(|text| !text.contains(crate::app::shell::UNKNOWN)) || is_certificate()
+fn writes_plain_text(case: &Case, path: &Path) -> bool {
+    let is_public = case.facts.has(Fact::WritesPublic)
+        && case.facts.values(Fact::WritesPublic).all(|key| case.call.path(key) != path);
+    is_public || case.call.printed().is_some_and(|text| !text.contains(UNKNOWN))
 }
 
 /// Any other program may fill in a file without naming it, as `artisan key:generate` does.
 fn adds_nothing(case: &Case) -> bool {
-    const PLAIN: &str =
-        "cd|ls|cp|mv|rm|mkdir|mktemp|touch|chmod|test|[|set|echo|printf|cat|head|tail|grep|wc|diff|openssl";
-    let call = case.call;
-    case.is_inert
-        || fits(PLAIN, &call.program)
-        || (call.program == "sed" && call.args.iter().all(|arg| arg.known().is_some()))
+    case.is_inert()
+        || case.facts.has(Fact::NoHiddenWrites)
+        || (case.facts.name == "sed" && case.call.args.iter().all(|arg| arg.known().is_some()))
 }

@@ -1,7 +1,7 @@
 //! What a call does to the files that it names. Nothing here touches the disk.
 
-use super::{filters, form, transfers};
-use crate::app::shell::{Arg, Call, Input, Options, UNKNOWN};
+use super::{filters, transfers};
+use crate::app::shell::{Arg, Call, CallId, Fact, Facts, Input, UNKNOWN};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Action {
@@ -45,17 +45,16 @@ impl Effects {
 }
 
 /// An inert call's redirections still take effect.
-pub fn of(call: &Call, is_inert: bool) -> Vec<Effect> {
+pub fn of(id: CallId, call: &Call, facts: &Facts) -> Vec<Effect> {
     let mut effects = Effects::default();
     for write in &call.writes {
         let action = if write.append { Action::Append } else { Action::Overwrite };
         effects.add(action, [&Arg::literal(write.path.to_string_lossy())]);
     }
-    if !is_inert {
-        printed(call, &mut effects);
-        changed(call, &mut effects);
-        written_by_tools(call, &mut effects);
-        transfers::add(call, &mut effects);
+    if !call.wraps && !facts.is_inert() {
+        printed(call, facts, &mut effects);
+        changed(id, facts, &mut effects);
+        transfers::add(call, facts, &mut effects);
     }
     effects.0
 }
@@ -65,93 +64,48 @@ pub fn input_file(call: &Call) -> Option<Arg> {
     if let Input::File(path) = &call.input { Some(Arg::literal(path.to_string_lossy())) } else { None }
 }
 
-fn printed(call: &Call, effects: &mut Effects) {
-    let Some(filter) = filters::read(call) else { return };
-    if filter.edits_in_place {
-        effects.add(Action::Edit, filter.files.iter().map(|file| &**file));
+fn printed(call: &Call, facts: &Facts, effects: &mut Effects) {
+    let Some(filter) = filters::read(facts) else { return };
+    if facts.is(Fact::InPlace) {
+        effects.add(Action::Edit, &filter.files);
     } else if filter.shows_values {
-        effects.add(Action::Print, filter.files.iter().map(|file| &**file));
+        effects.add(Action::Print, &filter.files);
         effects.add(Action::Print, input_file(call).as_ref().filter(|_| filter.reads_stdin));
     }
 }
 
-fn changed(call: &Call, effects: &mut Effects) {
-    let (action, options) = match call.program.as_str() {
-        "rm" | "grm" if call.options("").has("-r -R --recursive") => (Action::DeleteTree, call.options("")),
-        "rm" | "grm" | "unlink" | "trash" | "trash-put" => (Action::Delete, call.options("")),
-        "shred" | "srm" => (Action::Delete, call.options("-n -s --iterations --size")),
-        "rimraf" | "del-cli" => return rimraf(call, effects),
-        "find" if call.args.iter().any(|arg| arg.text == "-delete") => {
-            return effects.add(Action::DeleteTree, [&Arg::literal(UNKNOWN)]);
+fn changed(id: CallId, facts: &Facts, effects: &mut Effects) {
+    for entry in &facts.entries {
+        let action = match entry.fact {
+            Fact::Deletes => Action::Delete,
+            Fact::DeletesTrees => Action::DeleteTree,
+            Fact::Overwrites => Action::Overwrite,
+            Fact::Appends => Action::Append,
+            Fact::Edits => Action::Edit,
+            Fact::Chmods => Action::Chmod,
+            _ => continue,
+        };
+        effects.add(action, &facts.files(entry));
+    }
+    match facts.get(Fact::Syntax) {
+        Some("find") if facts.args.iter().any(|arg| arg.text == "-delete") => {
+            effects.add(Action::DeleteTree, [&Arg { sources: vec![id], ..Arg::literal(UNKNOWN) }]);
         }
-        "tee" | "sponge" if call.options("").has("-a --append") => (Action::Append, call.options("")),
-        "tee" | "sponge" => (Action::Overwrite, call.options("")),
-        "truncate" => (Action::Overwrite, call.options("-s --size -r --reference")),
-        "vi" | "vim" | "nvim" | "nano" | "emacs" | "ed" | "ex" => (Action::Edit, call.options("-c --cmd")),
-        "sd" => return effects.add(Action::Edit, call.options("-f -n").operands.into_iter().skip(2)),
-        "patch" => return effects.add(Action::Edit, call.options("-i -p -d").operands.into_iter().take(1)),
-        "chmod" | "chown" | "chgrp" => (Action::Chmod, call.options("")),
-        "dd" => return dd(call, effects),
-        _ => return,
-    };
-    effects.add(action, options.operands);
-}
-
-/// rimraf matches globs itself.
-fn rimraf(call: &Call, effects: &mut Effects) {
-    for path in call.options("").operands {
-        let pattern = path.text.contains('*').then(|| path.text.clone());
-        effects.add(Action::DeleteTree, [&Arg { pattern, ..path.clone() }]);
+        // It matches globs itself.
+        Some("rimraf") => facts.options.operands.iter().for_each(|&path| {
+            let pattern = path.text.contains('*').then(|| path.text.clone());
+            effects.add(Action::DeleteTree, [&Arg { pattern, ..path.clone() }]);
+        }),
+        Some("dd") => dd(facts.args, effects),
+        _ => {}
     }
 }
 
-fn dd(call: &Call, effects: &mut Effects) {
-    let file = |name| call.args.iter().find_map(|arg| Some(arg.with_text(arg.text.strip_prefix(name)?)));
+fn dd(args: &[Arg], effects: &mut Effects) {
+    let file = |name| args.iter().find_map(|arg| Some(arg.with_text(arg.text.strip_prefix(name)?)));
     match (file("if="), file("of=")) {
         (from, None) => effects.add(Action::Print, &from),
         (None, to) => effects.add(Action::Overwrite, &to),
         (from, Some(to)) => effects.add(Action::Copy { to, moves: false, clobbers: true }, &from),
     }
-}
-
-/// Tools that write a file named by an option, and those options.
-fn output_options(program: &str) -> Option<&'static str> {
-    Some(match program {
-        "curl" | "sort" | "gpg" | "age" | "sops" => "-o --output",
-        "wget" => "-O --output-document",
-        "openssl" => "-out -keyout",
-        "op" => "-o --out-file",
-        "infisical" => "--output-file",
-        _ => return None,
-    })
-}
-
-fn written_by_tools(call: &Call, effects: &mut Effects) {
-    if let Some(names) = output_options(&call.program) {
-        return effects.add(Action::Overwrite, call.options(names).values(names));
-    }
-    let last = |options: &Options, from: usize, default: &str| {
-        options.operands.iter().skip(from).last().map_or(Arg::literal(default), |file| (*file).clone())
-    };
-    let (action, file) = match call.program.as_str() {
-        "vercel" | "vc" if form::find("vercel|vc env pull", call).is_some() => (
-            Action::Overwrite,
-            last(&call.options("--environment --git-branch --token -t --scope --cwd"), 2, ".env.local"),
-        ),
-        "dotenv-vault" if call.options("").operand(0) == Some("pull") => {
-            (Action::Overwrite, last(&call.options("-m"), 2, ".env"))
-        }
-        "eas" if call.options("").operand(0) == Some("env:pull") => (
-            Action::Overwrite,
-            call.options("--path").value("--path").cloned().unwrap_or(Arg::literal(".env.local")),
-        ),
-        "doppler" if form::find("doppler secrets download !--no-file", call).is_some() => {
-            (Action::Overwrite, last(&call.options("--format -p --project -c --config"), 2, ""))
-        }
-        "ssh-keygen" if !call.options("-f -t -C -N -b").has("-l -y -F -R -e -B -L -Y -H -s") => {
-            (Action::Overwrite, call.options("-f -t -C -N -b").value("-f").cloned().unwrap_or_default())
-        }
-        _ => return,
-    };
-    effects.add(action, [&file]);
 }

@@ -1,99 +1,71 @@
 //! Programs that print what they read, and the ways to call them that print no value.
 
-use std::borrow::Cow;
-
-use super::form::fits;
 use super::pattern::Pattern;
-use crate::app::shell::{Arg, Call, Git, Options};
+use crate::app::shell::{Arg, Fact, Facts, Options, fits};
 
-pub struct Filter<'a> {
-    pub files: Vec<Cow<'a, Arg>>,
+pub struct Filter {
+    pub files: Vec<Arg>,
     pub reads_stdin: bool,
     /// False if it prints only names, counts or nothing.
     pub shows_values: bool,
-    pub edits_in_place: bool,
+    /// Its patterns or scripts.
+    expressions: Vec<String>,
 }
-
-const GREP_VALUED: &str = "-e --regexp -f --file -A -B -C -m --max-count --include --exclude --exclude-dir \
-    --context --after-context --before-context -d -D";
-const RIPGREP_VALUED: &str = "-e --regexp -f --file -A -B -C -m --max-count -g --glob --iglob -t --type -T \
-    -r --replace --context --max-depth -j -M --ignore --ignore-file";
 
 /// None for a program that doesn't pass its input on.
-pub fn read(call: &Call) -> Option<Filter<'_>> {
-    Some(match call.program.as_str() {
-        "cat" | "tac" | "nl" | "less" | "more" | "bat" | "batcat" | "view" | "strings" | "xxd" | "od"
-        | "hexdump" | "hd" | "base64" | "base32" | "rev" | "fold" | "fmt" | "column" | "paste" | "pr"
-        | "expand" | "uniq" | "iconv" | "zcat" | "gunzip" | "json_pp" | "json.tool" | "pygmentize"
-        | "comm" | "join" => plain(call.options("")),
-        "head" | "tail" => {
-            let options = call.options("-n -c --lines --bytes");
-            let is_tiny =
-                options.value("-c --bytes").is_some_and(|count| count.text.parse().is_ok_and(|n: u8| n <= 8));
-            Filter { shows_values: !is_tiny, ..plain(options) }
+pub fn read(facts: &Facts) -> Option<Filter> {
+    let entry = [Fact::Prints, Fact::PrintsInput, Fact::PrintsObjects]
+        .iter()
+        .find_map(|fact| facts.all(*fact).next())?;
+    let (options, language) = (&facts.options, facts.get(Fact::Language));
+    let mut files = if entry.fact == Fact::PrintsInput { Vec::new() } else { facts.files(entry) };
+    match language {
+        // BSD's `-i ''`.
+        Some("sed") => files.retain(|file| !file.text.is_empty()),
+        Some("jq") => {
+            files.retain(|file| !fits("e|eval", &file.text));
+            // `--arg name value` comes before the expression.
+            files.drain(..if options.has("--arg --argjson") { files.len().min(2) } else { 0 });
         }
-        "sort" => {
-            let options = call.options("-o --output -k -t");
-            Filter { shows_values: !options.has("-o --output -c -C"), ..plain(options) }
-        }
-        "diff" | "sdiff" | "colordiff" => {
-            let options = call.options("-x --exclude");
-            Filter { shows_values: !options.has("-q --brief"), ..plain(options) }
-        }
-        "tr" | "tee" | "envsubst" => plain(Options::default()),
-        "cut" => {
-            let options = call.options("-d --delimiter -f --fields -c -b");
-            let first_field = options.value("-f --fields").is_some_and(|fields| fields.text == "1");
-            Filter {
-                shows_values: !(first_field && splits_keys(&options, "-d --delimiter")),
-                ..plain(options)
-            }
-        }
-        "grep" | "egrep" | "fgrep" | "ggrep" => grep(call.options(GREP_VALUED)),
-        "rg" | "ag" | "ack" => grep(call.options(RIPGREP_VALUED)),
-        "sed" | "gsed" => sed(call.options("-e --expression -f --file")),
-        "perl" | "ruby" if call.options("-e -E").has("-p -n") => sed(call.options("-e -E")),
-        "awk" | "gawk" | "mawk" => awk(call.options("-F -v -f -i")),
-        "jq" | "yq" | "gojq" | "jaq" => query(call.options("-f --indent -o -p")),
-        "openssl" => openssl(call)?,
-        "git" => git_show(&Git::read(call)?)?,
-        _ => return None,
-    })
-}
-
-fn plain(options: Options<'_>) -> Filter<'_> {
-    let reads_stdin =
-        options.operands.iter().all(|file| file.text == "-" || file.text.parse::<u32>().is_ok());
-    let files = options.operands.into_iter().map(Cow::Borrowed).collect();
-    Filter { files, reads_stdin, shows_values: true, edits_in_place: false }
-}
-
-/// Takes out the script or pattern: the values of `names`, or else the first operand.
-fn take_scripts(options: &mut Options, names: &str) -> Vec<String> {
-    // BSD sed's `-i ''`.
-    options.operands.retain(|operand| !operand.text.is_empty() || names.contains("regexp"));
-    let scripts = Vec::from_iter(options.values(names).map(|script| script.text.clone()));
-    if scripts.is_empty() && !options.operands.is_empty() {
-        vec![options.operands.remove(0).text.clone()]
-    } else {
-        scripts
+        _ => {}
     }
+    let mut expressions = Vec::from_iter(facts.values(Fact::Expression).map(|text| text.text.clone()));
+    if facts.has(Fact::Expression) && expressions.is_empty() && !files.is_empty() {
+        expressions.push(files.remove(0).text);
+    }
+    let reads_stdin = files.iter().all(|file| file.text == "-" || file.text.parse::<u32>().is_ok());
+    if entry.fact == Fact::PrintsObjects {
+        files = files.iter().filter_map(|file| Some(file.with_text(file.text.split_once(':')?.1))).collect();
+    }
+    let drops_values = match language {
+        Some("grep") => options.has("-o --only-matching") && expressions.iter().all(|text| matches_key(text)),
+        Some("sed") => expressions.iter().flat_map(|script| script.split(';')).any(replaces_value),
+        Some("awk") => prints_keys(&expressions.concat(), splits_keys(options, "-F")),
+        Some("jq") => selects_no_value(&expressions.concat()),
+        Some("cut") => {
+            splits_keys(options, "-d --delimiter")
+                && options.value("-f --fields").is_some_and(|fields| fields.text == "1")
+        }
+        Some("head") => {
+            options.value("-c --bytes").is_some_and(|count| count.text.parse().is_ok_and(|n: u8| n <= 8))
+        }
+        _ => false,
+    };
+    Some(Filter { files, reads_stdin, shows_values: !drops_values && !facts.is(Fact::Quiet), expressions })
 }
 
-/// What a call of grep or its like looks for, and its other arguments.
-pub fn search(call: &Call) -> Option<(Pattern, Options<'_>)> {
-    let valued = if call.program == "rg" { RIPGREP_VALUED } else { GREP_VALUED };
-    let mut options = fits("grep|egrep|rg", &call.program).then(|| call.options(valued))?;
-    let mut patterns = take_scripts(&mut options, "-e --regexp -f --file");
+/// What a call of grep or its like looks for, and where.
+pub fn search(facts: &Facts) -> Option<(Pattern, Vec<Arg>)> {
+    let Filter { files, mut expressions, .. } =
+        read(facts).filter(|_| facts.get(Fact::Language) == Some("grep"))?;
     // The patterns in a file could be any.
-    patterns.extend(options.has("-f --file").then(String::new));
-    Some((Pattern::new(patterns.iter().map(String::as_str), options.has("-i --ignore-case")), options))
+    expressions.extend(facts.options.has("-f --file").then(String::new));
+    Some((Pattern::new(expressions.iter().map(String::as_str), facts.options.has("-i --ignore-case")), files))
 }
 
 /// The text that an edit replaces, if all its commands are `s/old/new/`.
-pub fn replaced(call: &Call) -> Option<Pattern> {
-    let mut options = fits("sed|gsed|perl", &call.program).then(|| call.options("-e --expression"))?;
-    let scripts = take_scripts(&mut options, "-e --expression");
+pub fn replaced(facts: &Facts) -> Option<Pattern> {
+    let scripts = read(facts).filter(|_| facts.get(Fact::Language) == Some("sed"))?.expressions;
     let (mut olds, mut ignores_case) = (Vec::new(), false);
     for script in &scripts {
         // An escaped slash is no separator.
@@ -117,65 +89,36 @@ fn splits_keys(options: &Options, names: &str) -> bool {
     options.value(names).is_some_and(|separator| fits("=|:", &separator.text))
 }
 
-fn grep(mut options: Options<'_>) -> Filter<'_> {
-    let patterns = take_scripts(&mut options, "-e --regexp -f --file");
-    let is_quiet = options
-        .has("-q --quiet --silent -c --count -l -L --files-with-matches --files-without-match --files");
-    // Such a match starts a line and ends at the first `=`.
-    let is_key = |pattern: &String| {
-        let key = pattern.replace("[^=]", "").replace("[^#=]", "").replace("[^=#]", "").replace("(?==)", "");
-        let key = key.strip_suffix('=').unwrap_or(&key);
-        key.starts_with('^')
-            && !key.contains(['.', '='])
-            && !key.replace("[^#]", "").contains("[^")
-            && !key.contains("\\S")
-    };
-    let is_name = |pattern: &String| pattern.chars().all(|c| c.is_alphanumeric() || "_=|".contains(c));
-    let only_keys = options.has("-o --only-matching")
-        && patterns.iter().all(|pattern| is_key(pattern) || is_name(pattern));
-    Filter { shows_values: !is_quiet && !only_keys, ..plain(options) }
+/// Whether a match is a plain name, or starts a line and ends at the first `=`.
+fn matches_key(pattern: &str) -> bool {
+    let key = pattern.replace("[^=]", "").replace("[^#=]", "").replace("[^=#]", "").replace("(?==)", "");
+    let key = key.strip_suffix('=').unwrap_or(&key);
+    let is_key = key.starts_with('^')
+        && !key.contains(['.', '='])
+        && !key.replace("[^#]", "").contains("[^")
+        && !key.contains("\\S");
+    is_key || pattern.chars().all(|c| c.is_alphanumeric() || "_=|".contains(c))
 }
 
-fn sed(mut options: Options<'_>) -> Filter<'_> {
-    let scripts = take_scripts(&mut options, "-e -E --expression -f --file");
-    // `s/=.*//`, with any replacement that doesn't bring the value back.
-    let drops_values = |command: &str| {
-        let mut parts =
-            command.trim().strip_prefix('s').into_iter().flat_map(|rest| rest.split(['/', '|']).skip(1));
-        let (Some(pattern), Some(replacement)) = (parts.next(), parts.next()) else { return false };
-        let key = ["=.*", "=.+", "\\(=\\).*", "(=).*", ":.*", ": .*"]
-            .iter()
-            .find_map(|value| pattern.trim_end_matches('$').strip_suffix(value));
-        key.is_some_and(|key| key.is_empty() || key.contains("[^=]") || key.contains("A-Z"))
-            && !replacement.contains('&')
-    };
-    let only_keys = scripts.iter().flat_map(|script| script.split(';')).any(drops_values);
-    Filter { shows_values: !only_keys, edits_in_place: options.has("-i --in-place"), ..plain(options) }
+/// Whether a command of sed is `s/=.*//`, with any replacement that doesn't bring the value back.
+fn replaces_value(command: &str) -> bool {
+    const VALUES: [&str; 6] = ["=.*", "=.+", "\\(=\\).*", "(=).*", ":.*", ": .*"];
+    let mut parts = command.trim().strip_prefix('s').unwrap_or_default().split(['/', '|']).skip(1);
+    let (Some(pattern), Some(replacement)) = (parts.next(), parts.next()) else { return false };
+    let key = VALUES.iter().find_map(|value| pattern.trim_end_matches('$').strip_suffix(value));
+    key.is_some_and(|key| key.is_empty() || key.contains("[^=]") || key.contains("A-Z"))
+        && !replacement.contains('&')
 }
 
-fn awk(mut options: Options<'_>) -> Filter<'_> {
-    let script = take_scripts(&mut options, "-f").concat();
-    let printed = script.split("print").skip(1).map(|rest| rest.split(['}', ';']).next().unwrap_or(rest));
+/// Whether a script of awk prints only keys, lengths and line numbers.
+fn prints_keys(script: &str, first_field_is_key: bool) -> bool {
+    let mut printed = script.split("print").skip(1).map(|rest| rest.split(['}', ';']).next().unwrap_or(rest));
     let hides = |printed: &str| {
         let rest = printed.replace("length($2)", "");
-        let rest = if splits_keys(&options, "-F") { rest.replace("$1", "") } else { rest };
+        let rest = if first_field_is_key { rest.replace("$1", "") } else { rest };
         !rest.contains('$') && (rest != printed || printed.contains("NR"))
     };
-    let only_keys = script.contains("print") && printed.into_iter().all(hides);
-    Filter { shows_values: !only_keys, edits_in_place: options.has("-i"), ..plain(options) }
-}
-
-fn query(mut options: Options<'_>) -> Filter<'_> {
-    options.operands.retain(|operand| !fits("e|eval", &operand.text));
-    // `--arg name value` comes before the filter.
-    let named = if options.has("--arg --argjson") { 2 } else { 0 };
-    options.operands.drain(..named.min(options.operands.len()));
-    let filter = take_scripts(&mut options, "-f").concat();
-    Filter {
-        shows_values: !selects_no_value(&filter),
-        edits_in_place: options.has("-i --inplace"),
-        ..plain(options)
-    }
+    script.contains("print") && printed.all(hides)
 }
 
 /// Whether a jq, JMESPath or JSONPath expression picks only names, counts and dates.
@@ -194,28 +137,4 @@ pub fn selects_no_value(filter: &str) -> bool {
     fits(SUMMARIES, last_step)
         || picks_keys
         || last_step.split([',', '+']).all(ends_well) && !last_step.contains("value")
-}
-
-/// `openssl base64 -in FILE`, and the commands that print a private key.
-fn openssl(call: &Call) -> Option<Filter<'_>> {
-    let options = call.options("-in -out");
-    let prints = fits("base64|rsa|ec|pkey|pkcs8", options.operand(0)?);
-    let is_quiet = options.has("-pubout -out") || (options.has("-noout") && !options.has("-text"));
-    let files = Vec::from_iter(options.value("-in").cloned().map(Cow::Owned));
-    Some(Filter {
-        reads_stdin: files.is_empty(),
-        files,
-        shows_values: prints && !is_quiet,
-        edits_in_place: false,
-    })
-}
-
-/// `git show REVISION:FILE` prints old values, which masking doesn't know.
-fn git_show<'a>(git: &Git<'a>) -> Option<Filter<'a>> {
-    if !fits("show|cat-file", git.subcommand) || git.options().has("-e -s -t") {
-        return None;
-    }
-    let file = |object: &&Arg| Some(Cow::Owned(object.with_text(object.text.split_once(':')?.1)));
-    let files = git.options().operands.iter().filter_map(file).collect();
-    Some(Filter { files, reads_stdin: false, shows_values: true, edits_in_place: false })
 }

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 
 use super::case::Line;
 use super::effects::Action;
-use super::form::fits;
 use super::{filters, transfers};
-use crate::app::shell::{Arg, Call, CallId, Output};
+use crate::app::shell::{Arg, CallId, Fact, Facts, Output, fits};
 
-/// What becomes of a text that stays readable on its way.
+/// Where a text ends up while it can still be read.
 #[derive(Debug, Clone, Default)]
-pub struct Fate {
+pub struct Destination {
     /// It reaches the command line's output.
     pub shown: bool,
     /// It shows in a list of variables or a trace, where masking covers the secrets that it knows.
@@ -22,7 +21,7 @@ pub struct Fate {
     pub saved: Option<PathBuf>,
 }
 
-impl Fate {
+impl Destination {
     /// Whether a secret that masking doesn't know would reach the model.
     pub fn is_seen(&self) -> bool {
         self.shown || self.listed
@@ -38,16 +37,16 @@ impl Fate {
 
 pub struct Flow {
     /// For each call, what becomes of its stdout.
-    pub outputs: Vec<Fate>,
+    pub outputs: Vec<Destination>,
     /// For each file that the command line reads, what becomes of its content.
-    pub files: HashMap<PathBuf, Fate>,
+    pub files: HashMap<PathBuf, Destination>,
 }
 
-const SENT: Fate = Fate { shown: false, listed: false, sent: true, saved: None };
+const SENT: Destination = Destination { shown: false, listed: false, sent: true, saved: None };
 
 /// One pass from the last call to the first: whoever reads an output comes after its writer.
 pub fn trace(line: &Line) -> Flow {
-    let mut flow = Flow { outputs: vec![Fate::default(); line.calls.len()], files: HashMap::new() };
+    let mut flow = Flow { outputs: vec![Destination::default(); line.calls.len()], files: HashMap::new() };
     for (id, call) in line.calls.iter().enumerate().rev().filter(|(_, call)| !call.wraps) {
         match &call.output {
             Output::Terminal => flow.outputs[id].shown = true,
@@ -61,14 +60,14 @@ pub fn trace(line: &Line) -> Flow {
 }
 
 impl Flow {
-    fn saving(&self, line: &Line, path: PathBuf) -> Fate {
+    fn saving(&self, line: &Line, path: PathBuf) -> Destination {
         let later = self.files.get(&path).cloned().unwrap_or_default();
-        Fate { saved: line.scope.policy.protection(&path).is_none().then_some(path), ..later }
+        Destination { saved: line.scope.policy.protection(&path).is_none().then_some(path), ..later }
     }
 
     /// Tells the call's inputs what it does with them.
     fn pass_back(&mut self, line: &Line, id: CallId) {
-        let call = &line.calls[id];
+        let (call, facts) = (&line.calls[id], &line.facts[id]);
         let mut output = self.outputs[id].clone();
         for effect in &line.effects[id] {
             let path = call.path(&effect.file);
@@ -81,44 +80,46 @@ impl Flow {
                 _ => {}
             }
         }
-        let filter = filters::read(call).filter(|filter| filter.shows_values);
-        if transfers::sends_stdin(call) {
-            self.reach(call.stdin(), &SENT);
-        } else if filter.as_ref().is_some_and(|filter| filter.reads_stdin) || prints_stdin(call) {
-            self.reach(call.stdin(), &output);
+        let filter = filters::read(facts).filter(|filter| filter.shows_values);
+        if transfers::sends_stdin(call, facts) {
+            self.mark_sources(call.stdin(), &SENT);
+        } else if filter.as_ref().is_some_and(|filter| filter.reads_stdin) || prints_stdin(facts) {
+            self.mark_sources(call.stdin(), &output);
         }
         let substituted =
             filter.iter().flat_map(|filter| &filter.files).filter(|file| file.text.starts_with("/dev/fd/"));
-        self.reach(substituted.map(|file| &**file), &output);
-        if fits("echo|printf|printenv", &call.program) {
-            self.reach(&call.args, &output);
+        self.mark_sources(substituted, &output);
+        if facts.has(Fact::PrintsArguments) {
+            self.mark_sources(&call.args, &output);
         }
         if call.lists_environment() && output.is_seen() {
-            self.reach(listed_variables(line, id), &Fate { listed: true, ..Fate::default() });
+            self.mark_sources(
+                listed_variables(line, id),
+                &Destination { listed: true, ..Destination::default() },
+            );
         }
-        if call.program == "curl" && call.options("-H -d -u").has("-v --verbose --trace --trace-ascii") {
-            self.reach(&call.args, &Fate { shown: true, ..Fate::default() });
+        if facts.is(Fact::Verbose) {
+            self.mark_sources(&call.args, &Destination { shown: true, ..Destination::default() });
         }
         // One value picked from a file, such as a password to log in with, is a use. The whole file is an upload.
-        let bodies = transfers::bodies(call);
-        let whole = bodies
-            .iter()
-            .flat_map(|body| &body.sources)
-            .filter(|&&id| fits("cat|base64|jq", &line.calls[id].program));
+        let bodies = facts.values(Fact::Body).chain(facts.values(Fact::BodyOrFile));
+        let whole =
+            bodies.flat_map(|body| &body.sources).filter(|&&id| fits("cat|base64|jq", line.facts[id].name));
         whole.for_each(|&id| self.outputs[id].sent = true);
     }
 
-    fn written_by_tee(&self, line: &Line, path: PathBuf) -> Fate {
+    fn written_by_tee(&self, line: &Line, path: PathBuf) -> Destination {
         match path.to_str() {
-            Some("/dev/null") => Fate::default(),
-            Some("/dev/stderr" | "/dev/tty") => Fate { shown: true, ..Fate::default() },
+            Some("/dev/null") => Destination::default(),
+            Some("/dev/stderr" | "/dev/tty") => Destination { shown: true, ..Destination::default() },
             _ => self.saving(line, path),
         }
     }
 
-    fn reach<'a>(&mut self, args: impl IntoIterator<Item = &'a Arg>, fate: &Fate) {
+    /// Notes that the outputs in these arguments go to a destination.
+    fn mark_sources<'a>(&mut self, args: impl IntoIterator<Item = &'a Arg>, destination: &Destination) {
         for &source in args.into_iter().flat_map(|arg| &arg.sources) {
-            self.outputs[source].add(fate);
+            self.outputs[source].add(destination);
         }
     }
 }
@@ -126,7 +127,8 @@ impl Flow {
 /// The values in a listing, less those whose names a `grep` right after it leaves out.
 fn listed_variables<'a>(line: &Line<'a>, id: CallId) -> impl Iterator<Item = &'a Arg> {
     let next = line.calls.get(id + 1).filter(|next| next.sources().any(|source| source == id));
-    let search = next.and_then(filters::search).filter(|(_, options)| !options.has("-v -A -B -C"));
+    let next = next.map(|_| &line.facts[id + 1]).filter(|next| !next.options.has("-v -A -B -C"));
+    let search = next.and_then(filters::search);
     let is_kept = move |name: &str| {
         name.is_empty() || search.as_ref().is_none_or(|(pattern, _)| pattern.may_match(&format!("{name}=")))
     };
@@ -134,9 +136,9 @@ fn listed_variables<'a>(line: &Line<'a>, id: CallId) -> impl Iterator<Item = &'a
 }
 
 /// A one-liner that prints, and is fed through a pipe, most likely prints what it gets.
-fn prints_stdin(call: &Call) -> bool {
-    fits("python*|node|ruby", &call.program)
-        && call.args.iter().any(|code| {
+fn prints_stdin(facts: &Facts) -> bool {
+    facts.has(Fact::Code)
+        && facts.args.iter().any(|code| {
             fits("*print(*|*console.log(*|*puts *", &code.text)
                 && !fits("*len(*|*keys(*|*.length*", &code.text)
         })

@@ -1,35 +1,30 @@
 //! What would be lost if a path were deleted.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::case::{Case, Place};
 use super::effects::Action;
-use super::form::fits;
 use super::repository::{IGNORED, UNTRACKED};
+use super::rule::Harm;
 use super::search::Search;
-use crate::app::git;
 use crate::app::paths::resolve;
 use crate::app::policy::walk::{MOST_ENTRIES, survey_within};
-use crate::app::shell::{
-    Arg, UNKNOWN, {self},
-};
+use crate::app::shell::{self, Arg, UNKNOWN, fits};
+use crate::app::{git, names};
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Loss {
-    /// Says what, for a message.
-    Work(String),
+    Work(Harm),
     /// The root or a home folder.
-    Everything(String),
+    Everything(Harm),
 }
 
-const DEPENDENCIES: &str =
-    "node_modules|bower_components|.venv|venv|.tox|.nox|site-packages|.pnpm-store|Pods|.terraform";
-const LITTER: &str = "__pycache__|*.pyc|*.pyo|*.py[co]|*.py[cod]|.DS_Store|._*|Thumbs.db|*.orig|*.rej|*.bak|*~|*.swp|*.swo\
-    |*.tmp|*.log|*.log.*|*.pid|*.o|*.class|*.egg-info|*.tsbuildinfo|*_cache|.cache|*-cache|.eslintcache|.coverage|.coverage.*\
-    |htmlcov|.nyc_output|.ipynb_checkpoints|.hypothesis|.next|.nuxt|.turbo|.vite|.svelte-kit|.gradle|.dart_tool|DerivedData\
-    |*.js.map|*:Zone.Identifier";
-const BUILD_OUTPUT: &str =
-    "dist|build|_build|out|target|obj|coverage|tmp|temp|cache|caches|.output|test-results|playwright-report";
+/// Besides the dependencies and caches in [`names`].
+const LITTER: &str = "*.pyc|*.pyo|*.py[co]|*.py[cod]|.DS_Store|._*|Thumbs.db|*.orig|*.rej|*.bak|*~|*.swp|*.swo|*.tmp|*.log\
+    |*.log.*|*.pid|*.o|*.class|*.egg-info|*.tsbuildinfo|*_cache|*-cache|.eslintcache|.coverage|.coverage.*|htmlcov\
+    |.nyc_output|.ipynb_checkpoints|.hypothesis|.vite|.dart_tool|DerivedData|*.js.map|*:Zone.Identifier";
+/// Besides the build folders in [`names`]. These may go, but are searched for secrets.
+const OUTPUT: &str = "out|coverage|tmp|temp|cache|caches|.output|test-results|playwright-report";
 /// Git-ignored, yet not made by a build.
 const DATA: &str = "data|*data|db|database*|*.db|*.sqlite*|*.sql|*.dump|*.tfstate*|uploads|storage|media|backup*|volumes|notes|private|secrets|certs";
 const TEMP_FOLDERS: [&str; 6] =
@@ -41,11 +36,11 @@ const CACHES: &str = ".cache .npm .yarn/cache .yarn/berry/cache .bun/install/cac
 
 /// Whether a tool makes files of this name again, or nobody wants them.
 pub fn is_litter(name: &str) -> bool {
-    fits(LITTER, name) || fits(DEPENDENCIES, name)
+    fits(LITTER, name) || names::is_in(&[names::DEPENDENCY_FOLDERS, names::CACHE_FOLDERS], name)
 }
 
 pub fn is_build_output(name: &str) -> bool {
-    fits(BUILD_OUTPUT, name)
+    fits(OUTPUT, name) || names::is_in(&[names::BUILD_FOLDERS], &name.to_ascii_lowercase())
 }
 
 fn has_part(path: &Path, test: impl Fn(&str) -> bool) -> bool {
@@ -65,59 +60,65 @@ fn is_cache(home: &Path, path: &Path) -> bool {
     CACHES.split_ascii_whitespace().any(|cache| path.starts_with(home.join(cache)))
 }
 
-/// The worst that deleting what an argument names, with all inside it, would do.
-pub fn of(case: &Case, arg: &Arg) -> Option<Loss> {
-    if let Some(search) = Search::behind(case, arg) {
-        let within = |root: &Arg| of_folder_content(&search.finder, root);
-        let worst = (!search.picks_only_litter()).then(|| search.roots.iter().filter_map(within).max())?;
-        return match worst? {
-            Loss::Everything(root) if search.is_narrowed => Some(Loss::Work(format!("files in {root}"))),
-            Loss::Work(root)
-                if search.is_narrowed
-                    && search
-                        .roots
-                        .iter()
-                        .any(|folder| case.name(&search.finder.call.path(folder)) == root) =>
-            {
-                Some(Loss::Work(format!("files in {root}")))
+/// What is lost by deleting what an argument names, with all inside it.
+pub fn of(case: &Case, arg: &Arg) -> Vec<Loss> {
+    let Some(search) = Search::behind(case, arg) else { return of_named(case, arg) };
+    // A search may start from the results of another. Each is read once.
+    let (mut searches, mut seen, mut losses) = (vec![(search, false)], BTreeSet::new(), Vec::new());
+    while let Some((search, is_narrowed)) = searches.pop() {
+        if search.picks_only_litter() || !seen.insert(search.finder.id) {
+            continue;
+        }
+        let (finder, is_narrowed) = (&search.finder, is_narrowed || search.is_narrowed);
+        for root in search
+            .roots
+            .iter()
+            .filter(|root| !TEMP_FOLDERS.iter().any(|temp| finder.call.path(root) == Path::new(temp)))
+        {
+            if let Some(earlier) = Search::behind(finder, root) {
+                searches.push((earlier, is_narrowed));
+                continue;
             }
-            loss => Some(loss),
-        };
+            losses.extend(of_named(finder, root).into_iter().map(|loss| match loss {
+                Loss::Work(harm) if harm.detail != finder.name(&finder.call.path(root)) => Loss::Work(harm),
+                Loss::Work(harm) | Loss::Everything(harm) if is_narrowed => {
+                    Loss::Work(Harm { detail: format!("files in {}", harm.detail), ..harm })
+                }
+                loss => loss,
+            }));
+        }
     }
+    losses
+}
+
+fn of_named(case: &Case, arg: &Arg) -> Vec<Loss> {
     let path = case.call.path(arg);
     let whole =
         path.parent().filter(|_| arg.pattern.is_some() && (path.ends_with("*") || path.ends_with(".*")));
     if let Some(loss) = whole.and_then(|folder| everything(case, folder)) {
-        return Some(loss);
+        return vec![loss];
     }
     if case.call.is_local() && !shell::is_known(&path) {
-        return of_unknown(case, &path);
+        return Vec::from_iter(of_unknown(case, &path));
     }
     // With a final slash, a link stands for its target.
     let follows_link = arg.text.ends_with('/') || arg.text.ends_with("/.");
-    case.places(arg).into_iter().find_map(|place| match place {
-        Place::Here(path) if path.is_symlink() && !follows_link => None,
-        // One file that is named outright is no recursive delete.
-        Place::Here(path)
-            if arg.pattern.is_none() && path.is_file() && !has_part(&path, |name| name == ".git") =>
-        {
-            None
-        }
+    // One file that is named outright is no recursive delete.
+    let is_one_file =
+        |path: &Path| arg.pattern.is_none() && path.is_file() && !has_part(path, |name| name == ".git");
+    let losses = case.places(arg).into_iter().flat_map(|place| match place {
+        Place::Here(path) if (path.is_symlink() && !follows_link) || is_one_file(&path) => Vec::new(),
         Place::Here(path) => of_path(case, &path),
-        Place::Elsewhere(path) => elsewhere(case, &path),
-        Place::Throwaway => None,
-    })
-}
-
-fn of_folder_content(case: &Case, folder: &Arg) -> Option<Loss> {
-    let path = case.call.path(folder);
-    if TEMP_FOLDERS.iter().any(|temp| path == Path::new(temp)) { None } else { of(case, folder) }
+        Place::Elsewhere(path) => Vec::from_iter(elsewhere(case, &path)),
+        Place::Throwaway => Vec::new(),
+    });
+    losses.collect()
 }
 
 fn everything(case: &Case, path: &Path) -> Option<Loss> {
     let home = if case.call.is_local() { &case.policy().places.home } else { Path::new("/root") };
     let is_throwaway = matches!(case.call.host, shell::Host::FreshContainer(_));
-    (home.starts_with(path) && !is_throwaway).then(|| Loss::Everything(case.name(path)))
+    (home.starts_with(path) && !is_throwaway).then(|| Loss::Everything(case.harm_to(path)))
 }
 
 /// An unknown part may be any name, so it is read as a wildcard.
@@ -127,13 +128,13 @@ fn of_unknown(case: &Case, path: &Path) -> Option<Loss> {
     if is_temporary(case, path) || has_part(after_unknown, |name| is_litter(name) || is_build_output(name)) {
         return None;
     }
-    let unknown = Some(Loss::Work("a path that is only known when the command runs".into()));
+    let unknown = Some(Loss::Work(Harm::new("a path that is only known when the command runs").anywhere()));
     if text[1..].starts_with(UNKNOWN) {
         return unknown;
     }
     let pattern = text.replace(UNKNOWN, "*");
     let matches = case.paths(&Arg { text: pattern.clone(), pattern: Some(pattern), sources: Vec::new() });
-    matches.iter().find_map(|path| of_path(case, path)).and(unknown)
+    unknown.filter(|_| matches.iter().any(|path| !of_path(case, path).is_empty()))
 }
 
 /// On another machine, only the name can tell.
@@ -142,23 +143,22 @@ pub fn elsewhere(case: &Case, path: &Path) -> Option<Loss> {
         has_part(path, |name| is_litter(name) || is_build_output(name)) || is_cache(Path::new("/root"), path);
     let name = || path.to_string_lossy().rsplit(UNKNOWN).next().unwrap_or_default().to_owned();
     everything(case, path).or_else(|| {
-        (!is_scratch).then(|| Loss::Work(format!("{} in a container or on another machine", name())))
+        (!is_scratch).then(|| {
+            Loss::Work(Harm::new(format!("{} in a container or on another machine", name())).anywhere())
+        })
     })
 }
 
-pub fn of_path(case: &Case, path: &Path) -> Option<Loss> {
+pub fn of_path(case: &Case, path: &Path) -> Vec<Loss> {
     if let Some(loss) = everything(case, path).or_else(|| everything(case, &resolve(path))) {
-        return Some(loss);
+        return vec![loss];
     }
-    let moved = moved_into(case, path).find(|source| source.exists() && !is_disposable(case, source));
-    if let Some(source) = moved {
-        return Some(Loss::Work(case.name(&source)));
-    }
-    if !is_disposable(case, path) {
-        return Some(Loss::Work(case.name(path)));
-    }
-    let kept = protected_inside(case, path)?;
-    Some(Loss::Work(format!("the protected file {}", case.name(&kept))))
+    let moved = moved_into(case, path).filter(|source| source.exists() && !is_disposable(case, source));
+    let own = match is_disposable(case, path) {
+        true => protected_inside(case, path).map(|kept| case.harm_to_protected(&kept)),
+        false => Some(case.harm_to(path)),
+    };
+    moved.map(|source| case.harm_to(&source)).chain(own).map(Loss::Work).collect()
 }
 
 /// What earlier calls move to the path, or into it.
@@ -208,8 +208,8 @@ fn is_disposable(case: &Case, path: &Path) -> bool {
 
 fn protected_inside(case: &Case, path: &Path) -> Option<PathBuf> {
     // Packages bring their own sample keys.
-    let is_fetched =
-        has_part(path, |name| fits(DEPENDENCIES, name)) || is_cache(&case.policy().places.home, path);
+    let is_fetched = has_part(path, |name| names::is_in(&[names::DEPENDENCY_FOLDERS], name))
+        || is_cache(&case.policy().places.home, path);
     if !path.is_dir() {
         return (path.exists() && !is_fetched && case.is_protected(path)).then(|| path.to_owned());
     }

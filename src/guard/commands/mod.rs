@@ -7,19 +7,23 @@ mod copies;
 mod effects;
 mod filters;
 mod flow;
-mod form;
+mod levels;
 mod loss;
 mod pattern;
 mod repository;
 mod rule;
 mod rules;
 mod search;
+mod spare;
 mod sql;
+#[cfg(test)]
+mod tests;
 mod transfers;
-mod twins;
 mod watched;
 
 use case::{Case, Line};
+pub use levels::{loosened, notice, problems};
+use rule::Harm;
 pub use rule::{Family, Rule};
 pub use rules::FAMILIES;
 
@@ -27,14 +31,12 @@ use crate::app::message::printable;
 use crate::app::outcome::{Grounds, Objection, grounds};
 use crate::app::policy::{Level, Policy};
 use crate::app::secrets::{self, Scope};
-use crate::app::shell::{Git, Limit, Script};
+use crate::app::shell::{Git, Host, Limit, Script, UNKNOWN, is_known};
 
-// TODO: tests/layers.rs names what is left to move out of this folder and `shell`.
 pub fn past_limit(limit: Limit) -> Objection {
     // A slow disk or a huge repository is no fault of the command.
     let level = if limit == Limit::Time { Level::Ask } else { Level::Deny };
-    // TODO: drop `says` and pass the cause alone, so that `Limit` names no tool.
-    Grounds { level, says: "{detail}", ..grounds::LIMIT }.because(limit)
+    Grounds { level, ..grounds::LIMIT }.because(limit.cause())
 }
 
 /// Each rule that matches, once, in the order of the calls.
@@ -45,8 +47,8 @@ pub fn judge(scope: &Scope, script: &Script) -> Vec<Objection> {
         let case = Case::new(&line, id);
         for family in FAMILIES {
             for rule in family.rules {
-                if let Some(subject) = rule.subject(&case) {
-                    keep_strictest(&mut findings, finding(&case, family, rule, &subject));
+                for harm in rule.tests.iter().flat_map(|test| test.harms(&case)) {
+                    keep_strictest(&mut findings, objection(&case, family, rule, harm));
                 }
             }
         }
@@ -61,28 +63,24 @@ pub fn scope<'a>(policy: &'a Policy, line: &str, script: &Script) -> Scope<'a> {
     Scope::new(policy, if commits { secrets::named_in_command(policy, line) } else { Vec::new() })
 }
 
-/// A line for the person about each name under `[rules]` that no rule or family has.
-pub fn problems(policy: &Policy) -> Vec<String> {
-    let settings = policy.settings();
-    let names = settings.user.rules.iter().chain(&settings.project.rules).map(|(name, _)| name);
-    let problem =
-        |name| format!("`{}` under [rules] is no rule's id or family, so it is skipped.", printable(name));
-    names.map(String::as_str).filter(|name| !is_rule_name(name)).map(problem).collect()
-}
-
-fn is_rule_name(name: &str) -> bool {
-    FAMILIES.iter().any(|family| family.name == name || family.rules.iter().any(|rule| rule.id == name))
-}
-
-fn finding(case: &Case, family: &Family, rule: &Rule, subject: &str) -> Objection {
-    let level = case.policy().settings().rule(rule.id, family.name).unwrap_or(rule.level);
+fn objection(case: &Case, family: &Family, rule: &Rule, harm: Harm) -> Objection {
+    // Another machine's path may be spelled like one of ours.
+    let harm = if harm.path.is_some() && matches!(case.call.host, Host::Remote | Host::Container) {
+        harm.anywhere()
+    } else {
+        harm
+    };
+    let level = levels::level(case.policy(), family, rule, harm.path.as_deref());
     // A guess is never enough to refuse.
     let level = if case.call.guessed { level.min(Level::Ask) } else { level };
-    // TODO: give each rule `says` and `way_out` templates, and a path and key. `Rule::reason` then goes, and
-    // `protected-mask` takes its objection from `overwrite::saved_mask`.
-    let grounds = Grounds { rule: rule.id, level, says: "{detail}", way_out: "" };
-    let reason = rule.reason(subject);
-    Objection { family: Some(family.name), ..grounds.because(reason.lines().next().unwrap_or_default()) }
+    let (says, way_out) = harm.grounds.map_or((rule.says, rule.way_out), |own| (own.says, own.way_out));
+    Objection {
+        grounds: Grounds { rule: rule.id, level, says, way_out },
+        family: Some(family.name),
+        path: harm.path.filter(|path| is_known(path)),
+        key: harm.key,
+        detail: printable(&harm.detail.replace(UNKNOWN, "…")),
+    }
 }
 
 fn keep_strictest(findings: &mut Vec<Objection>, new: Objection) {

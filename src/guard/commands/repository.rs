@@ -2,12 +2,10 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::app::git;
+use crate::app::{git, paths, sys};
 
 /// The two letters of `git status --porcelain` for each path, by absolute path.
 pub type Status = BTreeMap<PathBuf, [u8; 2]>;
@@ -22,20 +20,17 @@ pub struct Statuses(RefCell<BTreeMap<PathBuf, Option<Rc<Status>>>>);
 impl Statuses {
     /// None outside a repository.
     pub fn around(&self, path: &Path) -> Option<Rc<Status>> {
-        let top = top(path.parent()?)?;
+        let top = git::top(path.parent()?)?;
         let read = || status(top, &["--ignored=matching", "--untracked-files=normal"], &[]).map(Rc::new);
         self.0.borrow_mut().entry(top.to_owned()).or_insert_with(read).clone()
     }
 }
 
-pub fn top(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|top| top.join(".git").exists())
-}
-
 pub fn status(folder: &Path, options: &[&str], pathspecs: &[&str]) -> Option<Status> {
-    let top = top(folder)?;
+    let top = git::top(folder)?;
     let args = [&["status", "--porcelain", "-z", "--no-renames"], options, &["--"], pathspecs].concat();
-    let entry = |record: &[u8]| Some((top.join(OsStr::from_bytes(record.get(3..)?)), *record.first_chunk()?));
+    let entry =
+        |record: &[u8]| Some((top.join(sys::path_from_bytes(record.get(3..)?)), *record.first_chunk()?));
     Some(git::run(folder, &args).ok()?.split(|&byte| byte == 0).filter_map(entry).collect())
 }
 
@@ -43,9 +38,7 @@ pub fn status(folder: &Path, options: &[&str], pathspecs: &[&str]) -> Option<Sta
 pub fn untracked(folder: &Path, pathspecs: &[&str], with_ignored: bool) -> Vec<PathBuf> {
     let ignores = if with_ignored { &[][..] } else { &["--exclude-standard"] };
     let listed = git::run(folder, &[&["ls-files", "-z", "--others"], ignores, &["--"], pathspecs].concat());
-    let names = listed.unwrap_or_default();
-    let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
-    names.map(|name| crate::app::shell::locate(folder, &String::from_utf8_lossy(name))).collect()
+    git::paths_in(&listed.unwrap_or_default()).map(|name| paths::normalize(&folder.join(name))).collect()
 }
 
 /// The lines that git prints, or none if it fails.

@@ -4,11 +4,10 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::case::{Case, Place};
-use super::form::fits;
 use super::pattern::Pattern;
 use super::{filters, loss};
 use crate::app::policy::walk::survey;
-use crate::app::shell::{Arg, Call, Git, Options, UNKNOWN};
+use crate::app::shell::{Arg, Fact, Facts, UNKNOWN, fits};
 use crate::app::store::files;
 
 pub struct Search<'a> {
@@ -22,11 +21,11 @@ pub struct Search<'a> {
     only_empty: bool,
     only_folders: bool,
     /// It also lists hidden and git-ignored files, and has no test that isn't read here.
-    sweeps: bool,
+    lists_hidden: bool,
     /// What a file must hold.
     text: Option<Pattern>,
     /// The programs that its list is piped through.
-    sieves: Vec<&'a Call>,
+    name_filters: Vec<&'a Facts<'a>>,
 }
 
 impl<'a> Search<'a> {
@@ -35,59 +34,63 @@ impl<'a> Search<'a> {
         if !arg.text.chars().all(|c| c == UNKNOWN) {
             return None;
         }
-        let mut finder =
-            Case::new(case.line, if case.call.program == "find" { case.id } else { *arg.sources.first()? });
-        let mut sieves = Vec::new();
-        // What only passes names on picks no others.
-        while fits("grep|head|tail|sort|uniq|cut|awk|sed|tr", &finder.call.program)
-            && finder.call.stdin().is_some()
-        {
-            sieves.push(finder.call);
-            finder = Case::new(case.line, *finder.call.stdin()?.sources.first()?);
+        let mut finder = Case::new(case.line, *arg.sources.first()?);
+        let mut name_filters = Vec::new();
+        while let Some(names) = finder.call.stdin().filter(|_| finder.facts.has(Fact::PassesNames)) {
+            name_filters.push(finder.facts);
+            finder = Case::new(case.line, *names.sources.first()?);
         }
-        let search = match finder.call.program.as_str() {
+        let operands = finder.facts.options.operands.iter().copied();
+        let search = match finder.facts.name {
             "find" => Self::find(finder),
-            "fd" | "fdfind" => Self::fd(finder),
-            "ls" => {
-                let roots = finder.call.options("").operands.into_iter().cloned().collect();
-                Self { is_narrowed: true, ..Self::new(finder, roots) }
+            "fd" => Self::fd(finder),
+            "ls" => Self { is_narrowed: true, ..Self::new(finder, operands.cloned().collect()) },
+            // The pathspecs of `git ls-files` or `git status` are taken as names.
+            "git" => {
+                let names = operands.skip(1).map(|name| name.text.clone()).collect();
+                Self { names, is_narrowed: true, ..Self::new(finder, Vec::new()) }
             }
-            "git" => Self::git(Git::read(finder.call)?, finder),
             _ => Self::grep(finder)?,
         };
-        Some(Self { sieves, ..search })
+        Some(Self { name_filters, ..search })
     }
 
     fn grep(finder: Case<'a>) -> Option<Self> {
-        let (pattern, options) = filters::search(finder.call)?;
+        let (pattern, roots) = filters::search(finder.facts)?;
+        let options = &finder.facts.options;
         let globs = |names| options.values(names).map(|glob| glob.text.trim_start_matches("./").to_owned());
         let (skipped, names): (Vec<_>, _) =
             globs("--include -g --glob").partition(|glob| glob.starts_with('!'));
         let skipped = skipped.iter().map(|glob| glob[1..].to_owned());
-        let sweeps = finder.call.program != "rg"
+        let lists_hidden = finder.facts.name != "rg"
             || options.has("-uu -uuu")
             || options.has("--hidden") && options.has("-u --no-ignore");
         Some(Self {
             names,
             excluded: globs("--exclude --exclude-dir").chain(skipped).collect(),
             is_narrowed: true,
-            sweeps,
+            lists_hidden,
             text: (!options.has("-v -L --files-without-match --files")).then_some(pattern),
-            ..Self::new(finder, options.operands.iter().copied().cloned().collect())
+            ..Self::new(finder, roots)
         })
-    }
-
-    /// What `git ls-files` or `git status` lists. Its pathspecs are taken as names.
-    fn git(git: Git, finder: Case<'a>) -> Self {
-        let names = git.options().operands.iter().map(|name| name.text.clone()).collect();
-        Self { names, is_narrowed: true, ..Self::new(finder, Vec::new()) }
     }
 
     fn new(finder: Case<'a>, roots: Vec<Arg>) -> Self {
         let roots = if roots.is_empty() { vec![Arg::literal(".")] } else { roots };
-        let (names, excluded, text, sieves) = Default::default();
-        let (is_narrowed, only_empty, only_folders, sweeps) = Default::default();
-        Self { finder, roots, names, excluded, is_narrowed, only_empty, only_folders, sweeps, text, sieves }
+        let (names, excluded, text, name_filters) = Default::default();
+        let (is_narrowed, only_empty, only_folders, lists_hidden) = Default::default();
+        Self {
+            finder,
+            roots,
+            names,
+            excluded,
+            is_narrowed,
+            only_empty,
+            only_folders,
+            lists_hidden,
+            text,
+            name_filters,
+        }
     }
 
     fn find(finder: Case<'a>) -> Self {
@@ -115,7 +118,7 @@ impl<'a> Search<'a> {
                 _ => search.is_narrowed |= fits("*time|*min|-size|-newer*|-user|-regex|-perm", test),
             }
         }
-        search.sweeps = !search.is_narrowed;
+        search.lists_hidden = !search.is_narrowed;
         search.is_narrowed |= !search.names.is_empty();
         search
     }
@@ -123,15 +126,15 @@ impl<'a> Search<'a> {
     fn fd(finder: Case<'a>) -> Self {
         let end = finder.call.args.iter().position(|arg| fits("-x|--exec*", &arg.text));
         let args = &finder.call.args[..end.unwrap_or(finder.call.args.len())];
-        let options = Options::read(args, "-e --extension -t --type -E --exclude -d");
+        let options = finder.facts.read(args);
         let mut names = Vec::from_iter(options.values("-e --extension").map(|end| format!("*.{}", end.text)));
         names.extend(
             options.operand(0).filter(|name| *name != ".").map(|name| name.replace(['^', '$', '\\'], "")),
         );
         let roots = options.operands.iter().skip(1).copied().cloned().collect();
         let excluded = if options.has("-H --hidden -u") { Vec::new() } else { vec![".*".into()] };
-        let sweeps = options.has("-u --unrestricted -I --no-ignore");
-        Self { is_narrowed: !names.is_empty(), sweeps, names, excluded, ..Self::new(finder, roots) }
+        let lists_hidden = options.has("-u --unrestricted -I --no-ignore");
+        Self { is_narrowed: !names.is_empty(), lists_hidden, names, excluded, ..Self::new(finder, roots) }
     }
 
     /// Whether all that it can pick is litter, build output or empty.
@@ -146,14 +149,15 @@ impl<'a> Search<'a> {
     }
 
     /// The protected files that it hands to an edit: those that it aims at, and any that the edit would alter.
-    pub fn changed_by(&self, editor: &Call) -> Vec<PathBuf> {
+    pub fn changed_by(&self, editor: &Facts) -> Vec<PathBuf> {
         if self.names.iter().any(|name| !name.starts_with('*') || name.contains("env")) {
             return self.listed();
         }
         // As in `find . | xargs grep -l text`.
         let feeder = self.text.as_ref().and_then(|_| Self::behind(&self.finder, self.roots.first()?));
         let lister = feeder.as_ref().unwrap_or(self);
-        let mut found = if lister.sweeps || !lister.names.is_empty() { lister.listed() } else { Vec::new() };
+        let mut found =
+            if lister.lists_hidden || !lister.names.is_empty() { lister.listed() } else { Vec::new() };
         let replaced = filters::replaced(editor);
         found.retain(|path| may_hold(path, &replaced) && self.picks(path, path));
         found
@@ -180,12 +184,15 @@ impl<'a> Search<'a> {
         let name = path.file_name().unwrap_or_default();
         let mut parts = path.strip_prefix(root).unwrap_or(path).iter().chain([name]);
         let spelled = Path::new(".").join(path.strip_prefix(&self.finder.call.cwd).unwrap_or(path));
-        let gets_through = |(pattern, options): (Pattern, Options)| {
-            pattern.may_match(&spelled.to_string_lossy()) != options.has("-v --invert-match")
+        let gets_through = |filter: &&Facts| {
+            let keeps = |(pattern, _): (Pattern, _)| {
+                pattern.may_match(&spelled.to_string_lossy()) != filter.options.has("-v --invert-match")
+            };
+            filters::search(filter).is_none_or(keeps)
         };
         (self.names.is_empty() || fits(&self.names, name))
             && !parts.any(|part| fits(&self.excluded, part))
-            && self.sieves.iter().filter_map(|sieve| filters::search(sieve)).all(gets_through)
+            && self.name_filters.iter().all(gets_through)
             && may_hold(path, &self.text)
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the statement in SQL that destroys data.
 
-use super::form::fits;
+use crate::app::shell::fits;
 
 /// The kind of the first statement that would, for a message.
 pub fn destructive(sql: &str) -> Option<&'static str> {

@@ -6,19 +6,20 @@ use super::case::Case;
 use super::content::text_on_disk;
 use super::effects::Action;
 use super::loss;
+use super::rule::Harm;
 use crate::app::git;
 use crate::app::secrets::Known;
 use crate::app::shell::{Call, UNKNOWN};
 
-pub fn lost_secret(case: &Case) -> Option<String> {
+pub fn lost_secret(case: &Case) -> Vec<Harm> {
     let lost = |(path, after): (PathBuf, String)| {
         let before = text_on_disk(case, &path)?;
         let key = Known::dropped(case.policy(), &path, &before, &after).into_iter().next()?;
         let may_go = path.is_symlink() && after.is_empty() || loss::is_temporary(case, &path);
         (!may_go && !is_copied(case, &path) && !git::is_tracked(&path))
-            .then(|| format!("{key} from {}", case.name(&path)))
+            .then(|| Harm { key: Some(key), ..case.harm_to(&path) })
     };
-    case.call.is_local().then(|| replacements(case))?.into_iter().find_map(lost)
+    case.call.is_local().then(|| replacements(case)).into_iter().flatten().filter_map(lost).collect()
 }
 
 /// Each watched file that the call deletes or replaces, with its new text, where the command tells it.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use tokens::Token;
 
 use super::walk::{Walked, Walker};
-use super::{Arg, Input, Options, Redirect, listed, locate};
+use super::{Arg, Fact, Facts, Input, Redirect, listed, locate};
 
 const DELETES_TREE: &str =
     "rmtree rm_rf rm_r remove_dir remove_entry remove_tree rimraf rimrafSync removeSync emptyDirSync";
@@ -33,34 +33,27 @@ struct Code<'a> {
 }
 
 impl Walker {
-    /// Always false: the interpreter does more than start what is found.
-    pub fn run_inline(&mut self, program: &str, args: &[Arg]) -> Walked<bool> {
-        let (valued, comment) = match program {
-            "node" | "bun" | "tsx" | "ts-node" | "deno" => ("-e --eval -p --print", "//"),
-            "ruby" | "perl" => ("-e -E", "#"),
-            "php" => ("-r", "//"),
-            _ if program.starts_with("python") => ("-c", "#"),
-            _ => return Ok(false),
-        };
-        let options = Options::read(args, valued);
-        let text = match (options.value(valued), options.operand(0), self.state.input.clone()) {
+    /// Follows the code that an interpreter is given.
+    pub fn run_inline(&mut self, facts: &Facts) -> Walked {
+        let Some(code_options) = facts.get(Fact::Code) else { return Ok(()) };
+        let options = &facts.options;
+        let text = match (options.value(code_options), options.operand(0), self.state.input.clone()) {
             (Some(code), ..) => code.text.clone(),
             (None, Some("eval"), _) => options.operand(1).unwrap_or_default().to_owned(),
             (None, None | Some("-"), Input::Text(code)) => code.text.clone(),
-            _ => return Ok(false),
+            _ => return Ok(()),
         };
         let mut code = Code {
-            tokens: tokens::split(&text, comment),
+            tokens: tokens::split(&text, facts.get(Fact::Comment).unwrap_or("#")),
             strings: BTreeMap::new(),
             home: self.home(),
             database: super::UNKNOWN.into(),
         };
-        let prints_all = comment == "//" && options.has("-p --print");
+        let prints_all = facts.is(Fact::PrintsResult);
         self.subshell(|walker| {
             walker.state.input = Input::Nothing;
             (0..code.tokens.len()).try_for_each(|index| walker.inline_token(&mut code, index, prints_all))
-        })?;
-        Ok(false)
+        })
     }
 
     fn inline_token(&mut self, code: &mut Code<'_>, index: usize, prints_all: bool) -> Walked {

@@ -1,14 +1,12 @@
 //! Cloud and hosting services: what deletes buckets, instances, databases and repositories.
 
-use crate::app::guard::commands::rule::{Rule, Test};
-use crate::app::policy::Level;
+use super::{Level, Rule, Test};
 
 pub const RULES: &[Rule] = &[
     Rule {
         id: "cloud-storage",
         level: Level::Ask,
-        test: Test::Is(
-            "
+        tests: &[Test::Is("
             aws s3 rm --recursive
             aws s3 rb
             aws s3 sync .. s3://* $ --delete
@@ -26,9 +24,9 @@ pub const RULES: &[Rule] = &[
             s3cmd del|rm -r|--recursive
             mc rb
             mc rm -r|--recursive
-            supabase storage rm -r|--recursive",
-        ),
-        says: "{} would delete stored files in bulk. Do a dry run first, or name single files.",
+            supabase storage rm -r|--recursive")],
+        says: "{detail} would delete stored files in bulk. {way_out}",
+        way_out: "Do a dry run first, or name single files.",
         stops: "
             aws --profile prod s3 rb s3://shop --force
             aws s3 sync dist s3://shop --delete
@@ -43,8 +41,7 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "cloud-resource",
         level: Level::Ask,
-        test: Test::Is(
-            "
+        tests: &[Test::Is("
             aws * delete-*|terminate-*|purge-*|batch-delete-*|schedule-key-deletion|close-account !delete-message*|delete-object|delete-item|delete-tags|*-tagging|delete-change-set
             gcloud .. delete|destroy !config|create|list|describe|read|search|ssh
             bq rm
@@ -53,11 +50,11 @@ pub const RULES: &[Rule] = &[
             doctl .. delete|destroy|rm|del !auth
             hcloud|linode-cli|scw|vultr-cli|oci|ibmcloud|openstack .. delete|terminate !context
             heroku destroy|apps:destroy|apps:delete|addons:destroy|addons:remove|pg:reset|pg:backups:restore|pg:backups:delete|pg:copy
-            fly|flyctl destroy
-            fly|flyctl apps|app|volumes|volume|vol|machine|machines|postgres|pg|mpg|redis|storage destroy|delete|rm|remove
-            vercel|vc rm|remove
-            vercel|vc project|projects|domains|domain|env|dns rm|remove
-            netlify|ntl sites:delete
+            fly destroy
+            fly apps|app|volumes|volume|vol|machine|machines|postgres|pg|mpg|redis|storage destroy|delete|rm|remove
+            vercel rm|remove
+            vercel project|projects|domains|domain|env|dns rm|remove
+            netlify sites:delete
             railway delete|down
             railway volume|environment|service delete
             supabase projects|branches delete
@@ -66,16 +63,16 @@ pub const RULES: &[Rule] = &[
             wrangler d1|queues|vectorize delete
             wrangler r2|kv|pages bucket|namespace|bulk|project delete
             wrangler kv:namespace|kv:bulk delete
-            vault|bao secrets disable
-            vault|bao kv destroy
-            vault|bao kv metadata delete
+            vault secrets disable
+            vault kv destroy
+            vault kv metadata delete
             op item|vault|document delete !--archive
             turso db|group destroy
             pscale database|branch delete
-            neon|neonctl projects|branches|databases delete|reset
-            atlas clusters|projects delete",
-        ),
-        says: "{} would delete a hosted resource and its data. Check its name and its backups first.",
+            neon projects|branches|databases delete|reset
+            atlas clusters|projects delete")],
+        says: "{detail} would delete a hosted resource and its data. {way_out}",
+        way_out: "Check its name and its backups first.",
         stops: "
             aws --region eu-west-1 dynamodb delete-table --table-name orders
             gcloud beta compute instances delete web
@@ -94,15 +91,14 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "cloud-repository",
         level: Level::Ask,
-        test: Test::Is(
-            "
+        tests: &[Test::Is("
             gh|glab repo|project|release|issue delete
             gh|glab api -X|--method=DELETE !*/comments/*|*/labels/*|*/caches*|*/reactions/*|*/requested_reviewers|*/assignees
             curl .. *api.github.com/repos/*|*/api/v4/projects/* -X|--request=DELETE !*/comments/*|*/labels/*
             gh repo sync --force
-            npm|pnpm unpublish",
-        ),
-        says: "{} would delete a repository or what was published from it. Archive or deprecate it instead.",
+            npm|pnpm unpublish")],
+        says: "{detail} would delete a repository or what was published from it. {way_out}",
+        way_out: "Archive or deprecate it instead.",
         stops: "
             glab repo delete me/shop
             gh release delete v1 --cleanup-tag

@@ -1,27 +1,26 @@
 //! Containers and clusters: what removes volumes, namespaces and other holders of state.
 
-use crate::app::guard::commands::case::Case;
-use crate::app::guard::commands::rule::{Rule, Test};
-use crate::app::policy::Level;
+use super::{Level, Rule, Test};
 
 pub const RULES: &[Rule] = &[
     Rule {
         id: "container-volume",
         level: Level::Ask,
-        test: Test::Is(
+        tests: &[Test::Is(
             "
-            docker|podman|nerdctl|finch volume rm|remove|prune
-            docker|podman|nerdctl|finch compose down|rm -v|--volumes
-            docker-compose|podman-compose down|rm -v|--volumes
-            docker|podman|nerdctl|finch system prune --volumes
+            docker volume rm|remove|prune
+            docker compose down|rm -v|--volumes
+            docker-compose down|rm -v|--volumes
+            docker system prune --volumes
             podman system reset
             podman machine rm|reset
             colima|limactl delete
             supabase stop --no-backup
             ddev delete
             lando destroy",
-        ),
-        says: "{} would delete volumes and the data in them. Stop or remove the containers alone, or back the data up first.",
+        )],
+        says: "{detail} would delete volumes and the data in them. {way_out}",
+        way_out: "Stop or remove the containers alone, or back the data up first.",
         stops: "
             docker compose -f dev.yml down --remove-orphans --volumes
             docker-compose down -vt 5
@@ -37,8 +36,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "container-cluster",
         level: Level::Ask,
-        test: Test::Code(|case| case.is(CLUSTER).or_else(|| deletes_listed(case))),
-        says: "{} would remove part of a cluster, with what is stored in it. Check it with `--dry-run`, or scale it down instead.",
+        tests: &[Test::Is(CLUSTER), Test::After("kubectl delete \u{FFFC}", LISTS_STATE)],
+        says: "{detail} would remove part of a cluster, with what is stored in it. {way_out}",
+        way_out: "Check it with `--dry-run`, or scale it down instead.",
         stops: "
             kubectl --context prod delete ns shop
             kubectl delete -n shop pvc/data-0
@@ -54,11 +54,11 @@ pub const RULES: &[Rule] = &[
 ];
 
 const CLUSTER: &str = "
-    kubectl|oc|k delete ns|namespace*|ns/*|project|projects|node|nodes|node/*|crd|crds|crd/*|customresourcedefinition*
-    kubectl|oc|k delete pv|pvc*|pv/*|pv,*|*,pvc*|persistentvolume*|sts|sts/*|statefulset*|secret*|deploy*|all|all,*
-    kubectl|oc|k drain --delete-emptydir-data|--delete-local-data
-    kubectl|oc|k delete --all|-A|--all-namespaces
-    kubectl|oc|k delete -k|--kustomize|-f|--filename
+    kubectl delete ns|namespace*|ns/*|project|projects|node|nodes|node/*|crd|crds|crd/*|customresourcedefinition*
+    kubectl delete pv|pvc*|pv/*|pv,*|*,pvc*|persistentvolume*|sts|sts/*|statefulset*|secret*|deploy*|all|all,*
+    kubectl drain --delete-emptydir-data|--delete-local-data
+    kubectl delete --all|-A|--all-namespaces
+    kubectl delete -k|--kustomize|-f|--filename
     helm uninstall|delete|del|un
     helmfile destroy|delete
     argocd app delete
@@ -70,9 +70,5 @@ const CLUSTER: &str = "
     eksctl|kops delete
     kubeadm reset";
 
-/// `kubectl get pvc -o name | xargs kubectl delete`
-fn deletes_listed(case: &Case) -> Option<String> {
-    let lists_state =
-        |earlier: Case| earlier.is("kubectl|oc|k get ns|namespace*|pv|pvc|persistentvolume*").is_some();
-    case.is("kubectl|oc|k delete \u{FFFC}").filter(|_| case.earlier().any(lists_state))
-}
+/// As in `kubectl get pvc -o name | xargs kubectl delete`.
+const LISTS_STATE: &str = "kubectl get ns|namespace*|pv|pvc|persistentvolume*";

@@ -1,18 +1,18 @@
 //! Databases: statements, flushes and resets that destroy data.
 
-use crate::app::guard::commands::case::Case;
-use crate::app::guard::commands::form::fits;
-use crate::app::guard::commands::rule::{Rule, Test};
+use std::path::PathBuf;
+
+use super::{Case, Harm, Level, Rule, Test};
 use crate::app::guard::commands::{loss, sql};
-use crate::app::policy::Level;
-use crate::app::shell::{Arg, Call};
+use crate::app::shell::{Arg, Fact, fits};
 
 pub const RULES: &[Rule] = &[
     Rule {
         id: "database-sql",
         level: Level::Ask,
-        test: Test::Code(statement),
-        says: "{} would destroy data in the database. Dump it first, or narrow the statement.",
+        tests: &[Test::Code(statement)],
+        says: "{detail} would destroy data in the database. {way_out}",
+        way_out: "Dump it first, or narrow the statement.",
         stops: r#"
             psql -h db -c 'drop table users cascade'
             mysql shop -e"TRUNCATE orders"
@@ -31,10 +31,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "database-drop",
         level: Level::Ask,
-        test: Test::Code(|case| {
-            case.is(DROPS).filter(|_| !is_for_tests(case.call)).or_else(|| in_code(case))
-        }),
-        says: "{} would destroy data in the database. Dump it first, or remove only the records meant.",
+        tests: &[Test::When(DROPS, is_real_data), Test::Code(in_code)],
+        says: "{detail} would destroy data in the database. {way_out}",
+        way_out: "Dump it first, or remove only the records meant.",
         stops: "
             dropdb shop
             redis-cli -n 2 flushdb
@@ -53,8 +52,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "database-reset",
         level: Level::Ask,
-        test: Test::Code(|case| case.is(RESETS).filter(|_| !is_for_tests(case.call))),
-        says: "{} would drop the database's tables and their data. Apply a new migration instead, or dump it first.",
+        tests: &[Test::When(RESETS, is_real_data)],
+        says: "{detail} would drop the database's tables and their data. {way_out}",
+        way_out: "Apply a new migration instead, or dump it first.",
         stops: "
             pnpm prisma migrate reset -f
             bundle exec rake db:create db:schema:load
@@ -74,31 +74,13 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
-const SQL_CLIENTS: &str = "
-    psql|pgcli|mysql|mariadb|mycli|mysqlsh|sqlite3|sqlite|litecli|duckdb|sqlcmd|sqlplus|usql|cqlsh|snowsql|trino
-    clickhouse|clickhouse-client|cockroach|influx|sqlite-utils
-    bq query
-    turso db shell
-    wrangler d1 execute
-    prisma db execute
-    supabase db query
-    pscale shell
-    heroku pg:psql|psql
-    fly|flyctl postgres|pg connect
-    railway connect
-    manage.py|django-admin dbshell
-    rails db|dbconsole
-    console dbal:run-sql|doctrine:query:sql
-    wp db query
-    aws rds-data|redshift-data execute-statement";
-
 const DROPS: &str = "
     dropdb|pg_dropcluster|pg_resetwal
     pg_restore -c|--clean -d|--dbname
     mysqladmin|mariadb-admin drop
     mongorestore --drop !--dryRun
-    redis-cli|valkey-cli|keydb-cli flushall|flushdb
-    redis-cli|valkey-cli|keydb-cli del|unlink \u{FFFC}
+    redis-cli flushall|flushdb
+    redis-cli del|unlink \u{FFFC}
     etcdctl del --prefix|--from-key
     nodetool truncate*
     influx bucket delete
@@ -119,8 +101,8 @@ const RESETS: &str = "
     supabase db reset
     rails|rake|hanami .. db:drop*|db:reset*|db:purge*|db:schema:load*|db:structure:load|db:migrate:reset|db:truncate_all|db:seed:replant|db:setup !-T|--tasks|-D|--describe|-n
     rails|rake db:migrate .. VERSION=0
-    manage.py|django-admin|django flush|reset_db|reset_schema
-    manage.py|django-admin|django migrate * zero !--plan|--fake
+    manage.py flush|reset_db|reset_schema
+    manage.py migrate * zero !--plan|--fake
     alembic downgrade base !--sql
     flask db downgrade base !--sql
     artisan migrate:fresh|migrate:refresh|migrate:reset|db:wipe
@@ -155,41 +137,40 @@ const RESETS: &str = "
     db:reset|db:drop|db:wipe";
 
 /// A test database is made to be thrown away.
-fn is_for_tests(call: &Call) -> bool {
+fn is_real_data(&Case { call, .. }: &Case) -> bool {
     let sets_test =
         |(name, value): &(String, Arg)| name.ends_with("_ENV") && fits("test|testing", &value.text);
     let names_test = |arg: &Arg| fits("*_ENV=test|--env=test|--env=testing", &arg.text);
     let drops_test =
         call.program == "dropdb" && call.args.last().is_some_and(|name| fits("*_test|test_*", &name.text));
-    call.env.iter().any(sets_test) || call.args.iter().any(names_test) || drops_test
+    !call.env.iter().any(sets_test) && !call.args.iter().any(names_test) && !drops_test
 }
 
-fn statement(case: &Case) -> Option<String> {
-    const VALUED: &str = "-c --command -e --execute -q -Q --query --sql -cmd -separator";
-    case.is(SQL_CLIENTS)?;
-    let options = case.call.options(VALUED);
-    if fits("sqlite*|duckdb|litecli", &case.call.program) {
-        let file =
-            options.operands.first().filter(|file| file.text != ":memory:" && !options.has("-readonly"))?;
-        if case.call.is_local() && loss::is_temporary(case, &case.call.path(file)) {
-            return None;
-        }
+fn statement(case: &Case) -> Vec<Harm> {
+    if !case.facts.has(Fact::Sql) || case.is_inert() {
+        return Vec::new();
+    }
+    let operands = &case.facts.options.operands;
+    let file =
+        case.facts.has(Fact::DatabaseFile).then(|| operands.first().filter(|file| file.text != ":memory:"));
+    let path = file.flatten().map(|file| case.call.path(file));
+    let is_scratch = |path: &PathBuf| case.call.is_local() && loss::is_temporary(case, path);
+    if file.is_some() && path.as_ref().is_none_or(is_scratch) {
+        return Vec::new();
     }
     // `-c` may be given several times, for one session.
-    let texts = options.values(VALUED).chain(options.operands.iter().copied()).chain(case.call.stdin());
-    sql::destructive(&Vec::from_iter(texts.map(Arg::as_str)).join("\n;")).map(str::to_owned)
+    let texts = case.facts.values(Fact::Sql).chain(operands.iter().copied()).chain(case.call.stdin());
+    let kind = sql::destructive(&Vec::from_iter(texts.map(Arg::as_str)).join("\n;"));
+    Vec::from_iter(kind.map(|kind| Harm { path, ..Harm::new(kind) }))
 }
 
 /// The calls in a database's own shell, or a framework's, that take everything.
-fn in_code(case: &Case) -> Option<String> {
-    const SHELLS: &str = "
-        mongo|mongosh|redis-cli|valkey-cli
-        rails runner|r|console|c
-        manage.py shell|shell_plus
-        artisan tinker";
+fn in_code(case: &Case) -> Vec<Harm> {
     const CALLS: &str = "*.dropDatabase(*|*.drop()*|*.deleteMany({})*|*.deleteMany()*|*.remove({})*|*.all().delete()*|*::truncate()*";
-    let command = case.is(SHELLS)?;
-    let is_redis = case.call.program.ends_with("-cli");
+    let Some(language) = case.facts.get(Fact::Console).filter(|_| !case.is_inert()) else {
+        return Vec::new();
+    };
+    let is_redis = language == "redis";
     let texts = case.call.args.iter().filter(|_| !is_redis).chain(case.call.stdin());
     let mut lines = texts.flat_map(|code| code.text.lines()).map(without_strings);
     let takes_all = |line: String| match is_redis {
@@ -198,7 +179,7 @@ fn in_code(case: &Case) -> Option<String> {
             fits(CALLS, &line) || (fits("*.delete_all*|*.destroy_all*", &line) && !line.contains("where"))
         }
     };
-    lines.any(takes_all).then_some(command)
+    Vec::from_iter(lines.any(takes_all).then(|| Harm::new(format!("`{}`", case.call.program))))
 }
 
 /// A line of code without its spaces and what stands in quotes.

@@ -1,29 +1,21 @@
 //! Files and disks: recursive deletes, mirrors, and writes to a device.
 
+use super::{Action, Case, Harm, Level, Rule, Test};
 use std::path::Path;
 
-use crate::app::guard::commands::case::{Case, Place};
-use crate::app::guard::commands::effects::Action;
-use crate::app::guard::commands::form::fits;
-use crate::app::guard::commands::loss::{
-    Loss, {self},
-};
-use crate::app::guard::commands::rule::{Rule, Test};
+use crate::app::guard::commands::case::Place;
+use crate::app::guard::commands::loss::{self, Loss};
 use crate::app::guard::commands::search::Search;
 use crate::app::guard::commands::{repository, transfers};
-use crate::app::policy::Level;
-use crate::app::shell::{
-    Arg, {self},
-};
+use crate::app::shell::{self, Arg, fits};
 
 pub const RULES: &[Rule] = &[
     Rule {
         id: "files-wipe",
         level: Level::Deny,
-        test: Test::Code(
-            |case| if let Loss::Everything(root) = worst_loss(case)? { Some(root) } else { None },
-        ),
-        says: "This would delete everything in {}. Name the files or folders that should go.",
+        tests: &[Test::Code(wiped)],
+        says: "This would delete everything in {detail}. {way_out}",
+        way_out: "Name the files or folders that should go.",
         stops: r#"
             rm -rf dist ~/
             sudo rm -r --no-preserve-root /*
@@ -38,8 +30,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "files-delete",
         level: Level::Ask,
-        test: Test::Code(|case| if let Loss::Work(what) = worst_loss(case)? { Some(what) } else { None }),
-        says: "This would delete {}, which no build makes again. Delete only the files meant, or move it to a temp folder.",
+        tests: &[Test::Code(deleted)],
+        says: "This would delete {detail}, which no build makes again. {way_out}",
+        way_out: "Delete only the files meant, or move it to a temp folder.",
         stops: r#"
             rm src -Rf
             rm -rf .git
@@ -68,8 +61,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "files-permissions",
         level: Level::Ask,
-        test: Test::Code(permissions),
-        says: "This would change the mode or owner of everything in {}, which can't be undone. Name the folder that needs it.",
+        tests: &[Test::Code(permissions)],
+        says: "This would change the mode or owner of everything in {detail}, which can't be undone. {way_out}",
+        way_out: "Name the folder that needs it.",
         stops: "
             sudo chown -R me /usr
             chmod -R 777 ~",
@@ -78,16 +72,18 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "files-crontab",
         level: Level::Ask,
-        test: Test::Is("crontab -r"),
-        says: "{} -r would delete every scheduled job. Save them first with `crontab -l`.",
+        tests: &[Test::Is("crontab -r")],
+        says: "{detail} -r would delete every scheduled job. {way_out}",
+        way_out: "Save them first with `crontab -l`.",
         stops: "crontab -r",
         passes: "crontab -l",
     },
     Rule {
         id: "files-disk",
         level: Level::Deny,
-        test: Test::Code(disk),
-        says: "{} would erase a disk or a volume. Work on an image file, or leave this to the user.",
+        tests: &[Test::Is(ERASES), Test::When(ERASES_DEVICE, names_device), Test::Code(written_disks)],
+        says: "{detail} would erase a disk or a volume. {way_out}",
+        way_out: "Work on an image file, or leave this to the user.",
         stops: "
             dd if=/dev/zero of=/dev/nvme0n1
             cat image.iso > /dev/sdb
@@ -104,57 +100,65 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
-fn worst_loss(case: &Case) -> Option<Loss> {
-    let losses = case.effects().filter_map(|effect| match effect.action {
-        Action::DeleteTree => loss::of(case, &effect.file),
+fn wiped(case: &Case) -> Vec<Harm> {
+    losses(case)
+        .filter_map(|loss| if let Loss::Everything(harm) = loss { Some(harm) } else { None })
+        .collect()
+}
+
+fn deleted(case: &Case) -> Vec<Harm> {
+    losses(case).filter_map(|loss| if let Loss::Work(harm) = loss { Some(harm) } else { None }).collect()
+}
+
+fn losses(case: &Case) -> impl Iterator<Item = Loss> {
+    case.effects().flat_map(|effect| match effect.action {
         Action::Delete => of_many_files(case, &effect.file),
         Action::Mirror if transfers::is_remote(&effect.file) => {
-            let path = effect.file.text.split_once(':').filter(|_| case.call.program == "rsync")?.1;
-            loss::elsewhere(case, &shell::locate(Path::new("/root"), path))
+            let target = effect.file.text.split_once(':').filter(|_| case.facts.name == "rsync");
+            let path = target.map(|(_, path)| shell::locate(Path::new("/root"), path));
+            Vec::from_iter(path.and_then(|path| loss::elsewhere(case, &path)))
         }
-        Action::Mirror => loss::of(case, &effect.file),
+        Action::DeleteTree | Action::Mirror => loss::of(case, &effect.file),
         Action::Copy { ref to, moves: true, .. } if to.text == "/dev/null" => loss::of(case, &effect.file),
-        _ => None,
-    });
-    losses.max()
+        _ => Vec::new(),
+    })
 }
 
 /// A delete that isn't recursive counts when it takes all files of a folder, edits that git lacks, or git's own.
-fn of_many_files(case: &Case, files: &Arg) -> Option<Loss> {
-    let is_gits_own = files.text.contains(".git/");
-    if is_gits_own
+fn of_many_files(case: &Case, files: &Arg) -> Vec<Loss> {
+    let is_glob = files.pattern.is_some();
+    if files.text.contains(".git/")
         || Search::behind(case, files).is_some()
-        || (files.pattern.is_some() && is_whole_folder(files))
+        || (is_glob && is_whole_folder(files))
     {
         return loss::of(case, files);
     }
-    files.pattern.as_ref()?;
-    case.places(files).into_iter().find_map(|place| {
+    let lost_edits = |place| {
         let Place::Here(path) = place else { return None };
         let is_kept = path.is_file()
             && !loss::is_litter(&path.file_name()?.to_string_lossy())
             && !loss::is_temporary(case, &path);
         let code = *is_kept.then(|| case.line.statuses.around(&path))??.get(&path)?;
-        (code != repository::IGNORED && code != repository::UNTRACKED).then(|| Loss::Work(case.name(&path)))
-    })
+        (code != repository::IGNORED && code != repository::UNTRACKED)
+            .then(|| Loss::Work(case.harm_to(&path)))
+    };
+    if is_glob { case.places(files).into_iter().filter_map(lost_edits).collect() } else { Vec::new() }
 }
 
 fn is_whole_folder(files: &Arg) -> bool {
     matches!(files.text.rsplit('/').next(), Some("*" | "*.*"))
 }
 
-fn permissions(case: &Case) -> Option<String> {
+fn permissions(case: &Case) -> Vec<Harm> {
     let is_vital = |path: &Path| {
         let is_system = path.parent() == Some(Path::new("/"))
             && fits("/etc|/usr|/var|/bin|/lib|/boot|/home", &path.to_string_lossy());
         is_system || case.policy().places.home.starts_with(path)
     };
-    let mut paths = case
-        .effects()
-        .filter(|effect| effect.action == Action::Chmod)
-        .map(|effect| case.call.path(&effect.file));
-    let path = paths.find(|path| is_vital(path))?;
-    (case.call.is_local() && case.call.options("").has("-R --recursive")).then(|| case.name(&path))
+    let is_recursive = || case.call.is_local() && case.facts.options.has("-R --recursive");
+    let changes = case.effects().filter(|effect| effect.action == Action::Chmod && is_recursive());
+    let paths = changes.map(|effect| case.call.path(&effect.file)).filter(|path| is_vital(path));
+    paths.map(|path| case.harm_to(&path)).collect()
 }
 
 const ERASES: &str = "
@@ -166,7 +170,7 @@ const ERASES: &str = "
     nvme format|sanitize";
 /// These erase only when they are given a device.
 const ERASES_DEVICE: &str = "
-    mkfs|mke2fs|mkswap|mkdosfs|mkntfs|newfs|blkdiscard|pvcreate
+    mkfs|mke2fs|blkdiscard|pvcreate
     wipefs -a|--all|-o !-n|--no-act
     fdisk|gdisk|cfdisk|sfdisk !-l|--list|-d|--dump|-J|--json
     sgdisk -Z|-z|--zap|--zap-all|-o|--clear|-d|--delete|-n|--new
@@ -175,25 +179,18 @@ const ERASES_DEVICE: &str = "
     badblocks -w
     mdadm --zero-superblock|--create";
 
-fn disk(case: &Case) -> Option<String> {
+fn names_device(case: &Case) -> bool {
+    case.call.args.iter().any(|arg| fits("/dev/*|\u{FFFC}", &arg.text) && !fits("/dev/loop*", &arg.text))
+}
+
+fn written_disks(case: &Case) -> Vec<Harm> {
     const DISKS: &str = "/dev/sd*|/dev/hd*|/dev/vd*|/dev/xvd*|/dev/nvme*|/dev/mmcblk*|/dev/disk*|/dev/rdisk*|/dev/md*\
         |/dev/dm-*|/dev/mapper/*|/dev/\u{FFFC}*";
-    let written = case.effects().find_map(|effect| match &effect.action {
-        Action::Overwrite | Action::Append | Action::Delete => {
-            Some(&effect.file).filter(|file| fits(DISKS, &file.text))
-        }
-        Action::Copy { to, .. } => Some(to).filter(|to| fits(DISKS, &to.text)),
+    let written = case.effects().filter_map(|effect| match &effect.action {
+        Action::Overwrite | Action::Append | Action::Delete => Some(&effect.file),
+        Action::Copy { to, .. } => Some(to),
         _ => None,
     });
-    let on_device = || {
-        case.call.args.iter().any(|arg| fits("/dev/*|\u{FFFC}", &arg.text) && !fits("/dev/loop*", &arg.text))
-    };
-    // For other file systems `-n` sets the label.
-    let is_trial = || fits("mkfs.ext*", &case.call.program) && case.call.options("").has("-n");
-    let formats = fits("mkfs.*|newfs_*", &case.call.program) && !case.is_inert && !is_trial();
-    let erases = formats.then(|| format!("`{}`", case.call.program)).or_else(|| case.is(ERASES_DEVICE));
-    written
-        .map(|device| format!("Writing to {}", device.text))
-        .or(erases.filter(|_| on_device()))
-        .or_else(|| case.is(ERASES))
+    let disks = written.filter(|file| fits(DISKS, &file.text));
+    disks.map(|disk| Harm::new(format!("Writing to {}", disk.text)).at(disk.text.as_ref())).collect()
 }

@@ -1,15 +1,14 @@
 //! Infrastructure as code: what tears a stack down, or makes its tool forget it.
 
-use crate::app::guard::commands::case::Case;
-use crate::app::guard::commands::rule::{Rule, Test};
-use crate::app::policy::Level;
+use super::{Level, Rule, Test};
 
 pub const RULES: &[Rule] = &[
     Rule {
         id: "infra-destroy",
         level: Level::Ask,
-        test: Test::Code(|case| case.is(DESTROYS).or_else(|| applies_destroy_plan(case))),
-        says: "{} would tear down deployed resources and their data. Look at a plan or a preview first.",
+        tests: &[Test::Is(DESTROYS), Test::After("terraform apply *", "terraform plan -destroy -out")],
+        says: "{detail} would tear down deployed resources and their data. {way_out}",
+        way_out: "Look at a plan or a preview first.",
         stops: "
             terraform -chdir=infra apply -destroy -auto-approve
             terragrunt run-all destroy
@@ -26,14 +25,15 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "infra-state",
         level: Level::Ask,
-        test: Test::Is(
+        tests: &[Test::Is(
             "
-            terraform|tofu|terragrunt state rm|push !-dry-run
-            terraform|tofu|terragrunt workspace delete
+            terraform state rm|push
+            terraform workspace delete
             pulumi stack rm
             pulumi state delete",
-        ),
-        says: "{} would lose the record of what is deployed. Save a copy of the state first.",
+        )],
+        says: "{detail} would lose the record of what is deployed. {way_out}",
+        way_out: "Save a copy of the state first.",
         stops: "
             tofu state rm aws_db_instance.main
             pulumi stack rm prod --force",
@@ -44,8 +44,8 @@ pub const RULES: &[Rule] = &[
 ];
 
 const DESTROYS: &str = "
-    terraform|tofu|terragrunt destroy|destroy-all
-    terraform|tofu|terragrunt apply -destroy
+    terraform destroy|destroy-all
+    terraform apply -destroy
     terragrunt run-all|run|stack .. destroy
     terragrunt run-all|run .. apply -destroy
     pulumi destroy|down
@@ -55,8 +55,3 @@ const DESTROYS: &str = "
     copilot app|env|svc delete
     eb terminate
     nomad job stop -purge";
-
-fn applies_destroy_plan(case: &Case) -> Option<String> {
-    let plans_it = |earlier: Case| earlier.is("terraform|tofu plan -destroy -out").is_some();
-    case.is("terraform|tofu apply *").filter(|_| case.earlier().any(plans_it))
-}

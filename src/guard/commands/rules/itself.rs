@@ -1,23 +1,20 @@
 //! The guard itself: removing it, or changing its configuration.
 
+use super::{Action, Case, Harm, Level, Rule, Test};
 use std::path::Path;
-
-use crate::app::guard::commands::case::Case;
-use crate::app::guard::commands::effects::Action;
-use crate::app::guard::commands::rule::{Rule, Test};
-use crate::app::policy::Level;
 
 pub const RULES: &[Rule] = &[
     Rule {
         id: "guard-uninstall",
         level: Level::Ask,
-        test: Test::Is(
+        tests: &[Test::Is(
             "
             cc-redact uninstall
             cargo|brew uninstall|remove .. cc-redact
             claude plugin|plugins disable|uninstall|remove cc-redact*",
-        ),
-        says: "{} would turn off the guard that keeps secrets from the model. To free one file, the user can add a `!` line to .redactcc.",
+        )],
+        says: "{detail} would turn off the guard that keeps secrets from the model. {way_out}",
+        way_out: "To free one file, the user can add a `!` line to .redactcc.",
         stops: "
             ~/.local/bin/cc-redact uninstall --project
             cargo uninstall cc-redact",
@@ -29,8 +26,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "guard-config",
         level: Level::Ask,
-        test: Test::Code(changed),
-        says: "This would change {}, which decides what cc-redact protects. Only the user should loosen that.",
+        tests: &[Test::Code(changed)],
+        says: "This would change {detail}, which decides what cc-redact protects. {way_out}",
+        way_out: "Only the user should loosen that.",
         stops: "
             echo '!.env' >> .redactcc
             printf '[rules]' | tee .redactcc.toml
@@ -43,9 +41,9 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
-fn changed(case: &Case) -> Option<String> {
+fn changed(case: &Case) -> Vec<Harm> {
     if case.effects().next().is_none() || !case.call.is_local() {
-        return None;
+        return Vec::new();
     }
     let policy = case.policy();
     let is_ours = |path: &Path| policy.is_guard_config(path);
@@ -71,5 +69,5 @@ fn changed(case: &Case) -> Option<String> {
             is_ours(&copy.to).then(|| copy.to.clone()).or_else(moved)
         })
     };
-    named.or_else(copied).map(|path| case.name(&path))
+    Vec::from_iter(named.or_else(copied).map(|path| case.harm_to(&path)))
 }

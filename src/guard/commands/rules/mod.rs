@@ -11,7 +11,11 @@ mod printing;
 mod protected;
 mod sending;
 
-use super::Family;
+// What most rules are made of.
+use super::case::Case;
+use super::effects::Action;
+use super::rule::{Family, Harm, Rule, Test};
+use crate::app::policy::Level;
 
 pub const FAMILIES: &[Family] = &[
     Family { name: "protected", rules: protected::RULES },

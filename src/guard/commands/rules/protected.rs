@@ -1,29 +1,23 @@
 //! Protected files: printing, replacing, editing, deleting and copying them.
 
+use super::{Action, Case, Harm, Level, Rule, Test};
 use std::path::{Path, PathBuf};
 
-use crate::app::guard::commands::case::Case;
-use crate::app::guard::commands::content::{
-    Content, Origin, {self},
-};
-use crate::app::guard::commands::copies::Copied;
-use crate::app::guard::commands::effects::Action;
-use crate::app::guard::commands::rule::{Rule, Test};
+use crate::app::guard::commands::content::{self, Content, Provenance};
 use crate::app::guard::commands::search::Search;
-use crate::app::guard::commands::{appends, loss, transfers, twins, watched};
+use crate::app::guard::commands::{appends, loss, spare, transfers, watched};
 use crate::app::guard::overwrite;
-use crate::app::policy::Level;
+use crate::app::outcome::Objection;
 use crate::app::policy::walk::survey;
-use crate::app::shell::{
-    Arg, Output, {self},
-};
+use crate::app::shell::{self, Output};
 
 pub const RULES: &[Rule] = &[
     Rule {
         id: "protected-print",
         level: Level::Deny,
-        test: Test::Code(printed),
-        says: "This would print the secrets in {}. Use the Read tool, which shows it with the values hidden, or `{cc} keys`.",
+        tests: &[Test::Code(printed)],
+        says: "This would print the secrets in {detail}. {way_out}",
+        way_out: "Use {read_tool}, which shows it with the values hidden, or `{cc} keys`.",
         stops: r#"
             cat .env
             cd src && head -n 5 ../.e*
@@ -58,8 +52,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "protected-overwrite",
         level: Level::Deny,
-        test: Test::Code(overwritten),
-        says: "This would replace {} and lose its secrets. Change one key with `{cc} set FILE KEY VALUE`, or append with `>>`.",
+        tests: &[Test::Code(overwritten)],
+        says: "This would replace {detail} and lose its secrets. {way_out}",
+        way_out: "Change one key with `{cc} set FILE KEY VALUE`, or append with `>>`.",
         stops: "
             echo A=1 > .env
             { echo A=1; } | tee .env
@@ -87,8 +82,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "protected-append",
         level: Level::Deny,
-        test: Test::Code(appends::joined_to_last_line),
-        says: "{} has no final newline, so this would join its last line and damage that value. Use `{cc} set FILE KEY VALUE`, or start the text with a newline.",
+        tests: &[Test::Code(appends::joined_to_last_line)],
+        says: "{detail} has no final newline, so this would join its last line and damage that value. {way_out}",
+        way_out: "Use `{cc} set FILE KEY VALUE`, or start the text with a newline.",
         stops: "
             echo A=1 >> out/.env.ci
             { echo A=1; echo B=2; } >> out/.env.ci
@@ -104,8 +100,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "protected-edit",
         level: Level::Deny,
-        test: Test::Code(edited),
-        says: "Editing {} unseen can damage its secrets, with no backup. Leave it out, and use `{cc} set FILE KEY VALUE` or `{cc} unset FILE KEY`.",
+        tests: &[Test::Code(edited)],
+        says: "Editing {detail} unseen can damage its secrets, with no backup. {way_out}",
+        way_out: "Leave it out, and use `{cc} set FILE KEY VALUE` or `{cc} unset FILE KEY`.",
         stops: "
             sed -i.bak 's/3000/4000/' .env
             sed -i '' -e /PORT/d .env
@@ -127,8 +124,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "protected-delete",
         level: Level::Deny,
-        test: Test::Code(deleted),
-        says: "This would delete {} and lose its secrets. Move it to a protected name such as `.env.bak`, or leave that to the user.",
+        tests: &[Test::Code(deleted)],
+        says: "This would delete {detail} and lose its secrets. {way_out}",
+        way_out: "Move it to a protected name such as `.env.bak`, or leave that to the user.",
         stops: "
             rm -f .env*
             mv .env .env.bak; npm test; rm -f .env.bak
@@ -146,8 +144,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "protected-copy",
         level: Level::Deny,
-        test: Test::Code(copied),
-        says: "This would put the secrets of {}, which isn't protected. Use a protected name such as `.env.bak`.",
+        tests: &[Test::Code(copied)],
+        says: "This would put the secrets of {detail}, which isn't protected. {way_out}",
+        way_out: "Use a protected name such as `.env.bak`.",
         stops: "
             cp .env /tmp/settings.txt
             mv .env env-old
@@ -166,8 +165,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "protected-watched",
         level: Level::Ask,
-        test: Test::Code(watched::lost_secret),
-        says: "This would remove the secret {}, and git has no copy. Use Edit beside it, or `{cc} set FILE KEY VALUE`.",
+        tests: &[Test::Code(watched::lost_secret)],
+        says: "This would remove the secret {key} from {detail}, and git has no copy. {way_out}",
+        way_out: "Use {edit} beside it, or `{cc} set FILE KEY VALUE`.",
         stops: "
             rm out/*.tfvars
             echo 'region = 1' > out/prod.tfvars
@@ -183,8 +183,10 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "protected-mask",
         level: Level::Deny,
-        test: Test::Code(saves_mask),
-        says: "{}",
+        tests: &[Test::Code(saves_mask)],
+        // `overwrite` gives each case a message of its own.
+        says: "",
+        way_out: "",
         stops: "echo 'url = {{REDACTED:DATABASE_URL}}' >> src/index.js",
         passes: "echo 'A mask reads {{REDACTED:NAME}}.' >> README.md",
     },
@@ -196,37 +198,39 @@ fn on_protected(case: &Case, action: Action) -> impl Iterator<Item = PathBuf> {
         .flat_map(|effect| case.protected(&effect.file))
 }
 
-fn printed(case: &Case) -> Option<String> {
+fn printed(case: &Case) -> Vec<Harm> {
     // `git show` prints another version than the one on disk.
     let is_plain = |path: &PathBuf| {
         case.call.program != "git" && made_here(case, path).is_some_and(|content| content.is_plain)
     };
-    let mut files = on_protected(case, Action::Print).filter(|_| case.fate().shown);
-    files.find(|path| !is_plain(path)).map(|path| case.name(&path))
+    let files = on_protected(case, Action::Print).filter(|_| case.destination().shown);
+    files.filter(|path| !is_plain(path)).map(|path| case.harm_to(&path)).collect()
 }
 
-fn edited(case: &Case) -> Option<String> {
+fn edited(case: &Case) -> Vec<Harm> {
     let files = case.effects().filter(|effect| effect.action == Action::Edit).flat_map(|effect| {
         Search::behind(case, &effect.file)
-            .map_or_else(|| case.protected(&effect.file), |search| search.changed_by(case.call))
+            .map_or_else(|| case.protected(&effect.file), |search| search.changed_by(case.facts))
     });
-    files.into_iter().find(|path| made_here(case, path).is_none()).map(|path| case.name(&path))
+    files.filter(|path| made_here(case, path).is_none()).map(|path| case.harm_to(&path)).collect()
 }
 
 /// The content of a file that the command line itself has made, other than from a protected one.
 fn made_here(case: &Case, path: &Path) -> Option<Content> {
     let content = case.call.is_local().then(|| content::after(case.line, case.id, path))?;
-    match &content.origin {
-        Origin::Written => Some(content),
-        Origin::Disk(source) if source.is_file() && case.policy().protection(source).is_none() => {
+    match &content.provenance {
+        Provenance::Written => Some(content),
+        Provenance::Disk(source) if source.is_file() && case.policy().protection(source).is_none() => {
             Some(content)
         }
-        Origin::Disk(_) | Origin::Gone => None,
+        Provenance::Disk(_) | Provenance::Gone => None,
     }
 }
 
-fn deleted(case: &Case) -> Option<String> {
-    case.effects().find(|effect| matches!(effect.action, Action::Delete | Action::DeleteTree))?;
+fn deleted(case: &Case) -> Vec<Harm> {
+    if !case.effects().any(|effect| matches!(effect.action, Action::Delete | Action::DeleteTree)) {
+        return Vec::new();
+    }
     let arrived = content::arrivals(case.line, case.id)
         .filter(|path| case.call.is_local() && content::deletes(case, path) && case.is_protected(path));
     let named = on_protected(case, Action::Delete).chain(on_protected(case, Action::DeleteTree));
@@ -234,62 +238,70 @@ fn deleted(case: &Case) -> Option<String> {
     let is_missing_outside = |path: &Path| {
         !path.exists() && !path.starts_with(&case.policy().places.project) && !loss::is_temporary(case, path)
     };
-    named
-        .chain(arrived)
-        .find(|path| !path.is_symlink() && (loses_secrets(case, path) || is_missing_outside(path)))
-        .map(|path| case.name(&path))
+    let files = named.chain(arrived).filter(|path| !path.is_symlink());
+    files
+        .filter_map(|path| {
+            lost_secrets(case, &path).or_else(|| is_missing_outside(&path).then(|| case.harm_to(&path)))
+        })
+        .collect()
 }
 
-fn overwritten(case: &Case) -> Option<String> {
+fn overwritten(case: &Case) -> Vec<Harm> {
     let copies = case.copies().iter().filter(|copy| copy.clobbers && case.is_protected(&copy.to));
-    let mut files = on_protected(case, Action::Overwrite).chain(copies.map(|copy| copy.to.clone()));
-    files.find(|path| loses_secrets(case, path)).map(|path| case.name(&path))
+    let files = on_protected(case, Action::Overwrite).chain(copies.map(|copy| copy.to.clone()));
+    files.filter_map(|path| lost_secrets(case, &path)).collect()
 }
 
-/// Whether the file holds something when the call runs, of which no copy stays.
-fn loses_secrets(case: &Case, path: &Path) -> bool {
+/// What the file holds when the call runs, if no copy of that stays.
+fn lost_secrets(case: &Case, path: &Path) -> Option<Harm> {
     if case.call.missing.as_deref() == Some(path) {
-        return false;
+        return None;
     }
     if !case.call.is_local() {
-        return true;
+        return Some(case.harm_to(path));
     }
-    let Origin::Disk(original) = content::after(case.line, case.id, path).origin else { return false };
-    match original.metadata() {
-        // Writing through a link replaces a file that would look like its own twin.
+    let Provenance::Disk(original) = content::after(case.line, case.id, path).provenance else { return None };
+    let is_lost = match original.metadata() {
+        // Writing through a link replaces its target, which would be taken for a copy that stays.
         Ok(file) if path.is_symlink() => file.len() > 0,
-        Ok(file) => file.len() > 0 && case.is_protected(&original) && !twins::survives(case, path, &original),
+        Ok(file) => {
+            file.len() > 0 && case.is_protected(&original) && !spare::has_lasting_copy(case, path, &original)
+        }
         Err(_) => {
             path.parent().is_some_and(|folder| !shell::is_known(folder)) && !loss::is_temporary(case, path)
         }
-    }
+    };
+    is_lost.then(|| case.harm_to(path).at(&original))
 }
 
-fn copied(case: &Case) -> Option<String> {
-    let spell = |from: &Path, to: &Path| format!("{} in {}", case.name(from), case.name(to));
-    let exposes = |copy: &Copied| {
-        let mut files = protected_within(case, &copy.from).into_iter();
-        files.find_map(|file| {
-            let inside = file.strip_prefix(&copy.from).ok()?;
-            let to = if inside == Path::new("") { copy.to.clone() } else { copy.to.join(inside) };
-            (case.policy().protection(&to).is_none() && !to.starts_with("/dev/null"))
-                .then(|| spell(&file, &to))
-        })
-    };
-    let packs = |file: &Arg, to: &Option<Arg>| {
+fn copied(case: &Case) -> Vec<Harm> {
+    // Each protected file, and the path that its content gets to.
+    let mut exposed: Vec<(PathBuf, PathBuf)> = Vec::new();
+    for copy in case.copies() {
+        for file in protected_within(case, &copy.from) {
+            let to =
+                copy.to.iter().chain(file.strip_prefix(&copy.from).unwrap_or(&file)).collect::<PathBuf>();
+            if case.policy().protection(&to).is_none() && !to.starts_with("/dev/null") {
+                exposed.push((file, to));
+            }
+        }
+    }
+    let saved = || case.destination().saved.clone();
+    exposed.extend(on_protected(case, Action::Print).filter_map(|file| Some((file, saved()?))));
+    for effect in case.effects() {
+        let Action::Archive { to } = &effect.action else { continue };
+        let archive = || to.as_ref().map(|to| case.call.path(to)).or_else(saved);
         // An archive of a project is a backup. One of named credentials is a copy of them.
-        let project = &case.policy().places.project;
-        let paths = case.paths(file).into_iter().filter(|path| !path.is_dir() || !path.starts_with(project));
-        let secret = paths.flat_map(|path| protected_within(case, &path)).next()?;
-        let to = to.as_ref().map(|to| case.call.path(to)).or_else(|| case.fate().saved.clone())?;
-        Some(spell(&secret, &to))
+        let is_backup = |path: &PathBuf| path.is_dir() && path.starts_with(&case.policy().places.project);
+        let paths = case.paths(&effect.file).into_iter().filter(|path| !is_backup(path));
+        exposed.extend(
+            paths.flat_map(|path| protected_within(case, &path)).filter_map(|file| Some((file, archive()?))),
+        );
+    }
+    let harm = |(from, to): &(PathBuf, PathBuf)| {
+        Harm::new(format!("{} in {}", case.name(from), case.name(to))).at(from)
     };
-    let redirected = || Some(spell(&on_protected(case, Action::Print).next()?, case.fate().saved.as_ref()?));
-    case.copies().iter().find_map(exposes).or_else(redirected).or_else(|| {
-        case.effects().find_map(|effect| {
-            if let Action::Archive { to } = &effect.action { packs(&effect.file, to) } else { None }
-        })
-    })
+    exposed.iter().map(harm).collect()
 }
 
 /// The path if it is a protected file, or else those inside it that the call doesn't exclude.
@@ -298,23 +310,26 @@ pub fn protected_within(case: &Case, path: &Path) -> Vec<PathBuf> {
         return Vec::from_iter(case.is_protected(path).then(|| path.to_owned()));
     }
     let mut files = survey(case.policy(), path).protected;
-    files.retain(|file| !transfers::excludes(case.call, file.strip_prefix(path).unwrap_or(file)));
+    files.retain(|file| !transfers::excludes(case.facts, file.strip_prefix(path).unwrap_or(file)));
     files
 }
 
-fn saves_mask(case: &Case) -> Option<String> {
+fn saves_mask(case: &Case) -> Vec<Harm> {
     let call = case.call;
     let mut texts = call.args.iter().chain(call.stdin());
     if !call.is_local() || call.wraps || !texts.any(|arg| arg.text.contains("{{REDACTED")) {
-        return None;
+        return Vec::new();
     }
-    let check = |path: &Path, text: &str, append| overwrite::saves_mask(case.line.scope, path, text, append);
-    if let (Output::File(file), Some(text)) = (&call.output, call.printed())
-        && let Some(reason) = check(&file.path, &text, file.append)
-    {
-        return Some(reason);
-    }
-    case.effects().find_map(|effect| match effect.action {
+    let check = |path: &Path, text: &str, append| {
+        let Objection { grounds, path, key, detail, .. } =
+            overwrite::saved_mask(case.line.scope, path, text, append)?;
+        Some(Harm { detail, path, key, grounds: Some(grounds) })
+    };
+    let redirected = match (&call.output, call.printed()) {
+        (Output::File(file), Some(text)) => check(&file.path, &text, file.append),
+        _ => None,
+    };
+    let written = case.effects().filter_map(|effect| match effect.action {
         Action::Overwrite | Action::Append if call.program == "tee" => {
             check(&call.path(&effect.file), &call.printed()?, effect.action == Action::Append)
         }
@@ -325,5 +340,6 @@ fn saves_mask(case: &Case) -> Option<String> {
             check(&call.path(&effect.file), replacement, true)
         }),
         _ => None,
-    })
+    });
+    redirected.into_iter().chain(written).collect()
 }

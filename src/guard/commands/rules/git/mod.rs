@@ -3,23 +3,22 @@
 mod refs;
 mod tree;
 
+use super::{Case, Harm, Level, Rule, Test};
 use std::path::Path;
 
 use refs::{force_pushed, orphaned, stash_dropped};
 use tree::{cleaned, discarded};
 
-use crate::app::guard::commands::case::Case;
 use crate::app::guard::commands::loss;
-use crate::app::guard::commands::rule::{Rule, Test};
-use crate::app::policy::Level;
 use crate::app::shell::{Git, Host, Options, listed};
 
 pub const RULES: &[Rule] = &[
     Rule {
         id: "git-discard",
         level: Level::Ask,
-        test: Test::Code(|case| discarded(case, &read(case)?)),
-        says: "This would discard uncommitted changes to {}. Keep them with `git stash` first.",
+        tests: &[Test::Code(|case| read(case).and_then(|git| discarded(case, &git)).unwrap_or_default())],
+        says: "This would discard uncommitted changes to {detail}. {way_out}",
+        way_out: "Keep them with `git stash` first.",
         stops: "
             git -C src reset -q --hard
             git checkout .
@@ -47,8 +46,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "git-clean",
         level: Level::Ask,
-        test: Test::Code(|case| cleaned(case, &read(case)?)),
-        says: "This would delete {}, which git can't bring back. Check with `git clean -n`, and name only the paths that should go.",
+        tests: &[Test::Code(|case| read(case).and_then(|git| cleaned(case, &git)).unwrap_or_default())],
+        says: "This would delete {detail}, which git can't bring back. {way_out}",
+        way_out: "Check with `git clean -n`, and name only the paths that should go.",
         stops: "
             git clean -df
             git clean -fdX",
@@ -60,8 +60,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "git-stash",
         level: Level::Ask,
-        test: Test::Code(|case| stash_dropped(case, &read(case)?)),
-        says: "`git stash {}` would lose stashed changes. Keep them with `git stash branch NAME`.",
+        tests: &[Test::Code(|case| in_repository(case, stash_dropped))],
+        says: "`git stash {detail}` would lose stashed changes. {way_out}",
+        way_out: "Keep them with `git stash branch NAME`.",
         stops: "
             git stash drop -q
             git stash clear",
@@ -74,8 +75,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "git-branch",
         level: Level::Ask,
-        test: Test::Code(|case| orphaned(case, &read(case)?)),
-        says: "This would drop commits that only {} holds. Merge or tag them first, or use `git branch -d`.",
+        tests: &[Test::Code(|case| in_repository(case, orphaned))],
+        says: "This would drop commits that only {detail} holds. {way_out}",
+        way_out: "Merge or tag them first, or use `git branch -d`.",
         stops: "
             git branch -D feature
             git branch --delete --force $(git branch)
@@ -95,8 +97,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "git-push",
         level: Level::Ask,
-        test: Test::Code(|case| force_pushed(&read(case)?)),
-        says: "This would {} on the remote, with any commits that others pushed. Push a new branch, or use `--force-with-lease` on one of your own.",
+        tests: &[Test::Code(|case| in_repository(case, |_, git| force_pushed(git)))],
+        says: "This would {detail} on the remote, with any commits that others pushed. {way_out}",
+        way_out: "Push a new branch, or use `--force-with-lease` on one of your own.",
         stops: "
             git push -uf origin feature
             git push origin +HEAD:main
@@ -111,7 +114,7 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "git-history",
         level: Level::Ask,
-        test: Test::Is(
+        tests: &[Test::InFolder(
             "
             git filter-branch|filter-repo !--analyze|--version
             git-filter-repo|bfg !--analyze|--version
@@ -120,8 +123,9 @@ pub const RULES: &[Rule] = &[
             git gc --prune=now|all
             git prune !-n
             git lfs migrate import|export",
-        ),
-        says: "{} would rewrite history, or remove what lets git recover it. Try it in a fresh clone.",
+        )],
+        says: "{detail} would rewrite history, or remove what lets git recover it. {way_out}",
+        way_out: "Try it in a fresh clone.",
         stops: "
             git filter-branch --tree-filter 'rm x' HEAD
             git reflog expire --expire=now --all
@@ -136,12 +140,18 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn read<'a>(case: &Case<'a>) -> Option<Git<'a>> {
-    const RULED: &str = "reset checkout switch restore rm checkout-index read-tree worktree submodule clean stash branch update-ref push show cat-file apply";
-    Git::read(case.call).filter(|git| !case.is_inert && listed(RULED, git.subcommand) && !git.is_dry_run())
+    Git::read(case.call).filter(|_| !case.is_inert())
 }
 
-/// Whether git can't be asked, since the folder is unknown. A scratch folder is taken to hold nothing.
-fn unseen(case: &Case, git: &Git) -> bool {
+/// For a test that finds a harm to the repository as a whole.
+fn in_repository(case: &Case, test: fn(&Case, &Git) -> Option<String>) -> Vec<Harm> {
+    Vec::from_iter(
+        read(case).and_then(|git| test(case, &git)).map(|what| Harm::new(what).in_folder_of(case.call)),
+    )
+}
+
+/// For a folder that git can't be asked about. A temp folder and a fresh container are taken to hold no work.
+fn may_hold_work(case: &Case, git: &Git) -> bool {
     match &git.call.host {
         Host::Here => !loss::is_temporary(case, &git.cwd),
         Host::FreshContainer(mounts) => mounts.iter().any(|mount| !mount.read_only),

@@ -1,12 +1,11 @@
 //! Which commits a git command would leave with no ref, here or on a remote.
 
+use super::super::Case;
 use std::path::Path;
 
-use super::{folder, is_stash_push, ran_earlier, unseen};
-use crate::app::guard::commands::case::Case;
-use crate::app::guard::commands::form::fits;
+use super::{folder, is_stash_push, may_hold_work, ran_earlier};
 use crate::app::guard::commands::repository;
-use crate::app::shell::{Arg, Git, Options, listed};
+use crate::app::shell::{Arg, Git, Options, fits, listed};
 
 pub fn stash_dropped(case: &Case, git: &Git) -> Option<String> {
     let verb =
@@ -18,8 +17,8 @@ pub fn stash_dropped(case: &Case, git: &Git) -> Option<String> {
     }
     let has_stash =
         |folder| repository::lines(folder, &["rev-parse", "--verify", "-q", "refs/stash"]).is_some();
-    let is_lost =
-        folder(git).map_or_else(|| unseen(case, git), has_stash) || ran_earlier(case, git, is_stash_push);
+    let is_lost = folder(git).map_or_else(|| may_hold_work(case, git), has_stash)
+        || ran_earlier(case, git, is_stash_push);
     is_lost.then(|| verb.to_owned())
 }
 
@@ -47,7 +46,7 @@ pub fn orphaned(case: &Case, git: &Git) -> Option<String> {
     let full_name = |arg: &&Arg| format!("refs/heads/{}", arg.text.trim_start_matches("refs/heads/"));
     let going = Vec::from_iter(branches.iter().map(full_name));
     let is_lost = |(branch, name): &(&&Arg, &String)| match (folder(git), branch.known(), target) {
-        (None, ..) => deletes && unseen(case, git),
+        (None, ..) => deletes && may_hold_work(case, git),
         (_, None, _) => deletes && !lists_merged(case),
         (Some(folder), _, Some(target)) => {
             leaves_commits(folder, name, target) && !repository::is_kept(folder, name, &going)

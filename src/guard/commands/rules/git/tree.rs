@@ -1,17 +1,17 @@
 //! What a git command would take from the work tree.
 
-use super::{folder, is_stash_push, ran_earlier, unseen};
-use crate::app::guard::commands::case::Case;
-use crate::app::guard::commands::form::fits;
-use crate::app::guard::commands::{loss, repository};
-use crate::app::shell::{Arg, Git, Output, listed, locate};
+use super::super::{Case, Harm};
+use super::{folder, is_stash_push, may_hold_work, ran_earlier};
+use crate::app::guard::commands::loss::{self, Loss};
+use crate::app::guard::commands::repository;
+use crate::app::shell::{Arg, Git, Output, fits, listed, locate};
 
 fn texts<'a>(args: &[&'a Arg]) -> Vec<&'a str> {
     args.iter().map(|arg| arg.known().unwrap_or(".")).collect()
 }
 
 /// The pathspecs whose changes go (none for all), and whether staged ones go too.
-fn reach<'a>(git: &Git<'a>) -> Option<(Vec<&'a str>, bool)> {
+fn discarded_paths<'a>(git: &Git<'a>) -> Option<(Vec<&'a str>, bool)> {
     let options = git.options();
     let operands = texts(&options.operands);
     let forced = options.has("-f --force --discard-changes");
@@ -59,14 +59,14 @@ fn reverted<'a>(case: &Case<'a>, git: &Git<'a>) -> Option<(Vec<&'a str>, bool)> 
     (reverts && is_of_work_tree).then(|| (paths, !revisions.is_empty() || compared.has("--cached --staged")))
 }
 
-pub fn discarded<'a>(case: &Case<'a>, git: &Git<'a>) -> Option<String> {
+pub fn discarded<'a>(case: &Case<'a>, git: &Git<'a>) -> Option<Vec<Harm>> {
     if listed("worktree submodule", git.subcommand) {
         return tree_removed(case, git);
     }
     let (pathspecs, staged_too) = match git.subcommand {
         "show" | "cat-file" => shown_over(git)?,
         "apply" => reverted(case, git)?,
-        _ => reach(git)?,
+        _ => discarded_paths(git)?,
     };
     let commits_all = ran_earlier(case, git, |verb, options| verb == "commit" && options.has("-a --all"))
         || (ran_earlier(case, git, |verb, options| {
@@ -79,36 +79,34 @@ pub fn discarded<'a>(case: &Case<'a>, git: &Git<'a>) -> Option<String> {
         return None;
     }
     let Some(folder) = folder(git) else {
-        return unseen(case, git).then(|| "a work tree that can't be checked from here".into());
+        return may_hold_work(case, git)
+            .then(|| vec![Harm::new("a work tree that can't be checked from here").anywhere()]);
     };
     // Bringing back a deleted file loses nothing.
     let is_lost =
         |[staged, unstaged]: [u8; 2]| !b" D".contains(&unstaged) || (staged_too && !b" D".contains(&staged));
     let status = repository::status(folder, &["--untracked-files=no"], &pathspecs)?;
-    let mut lost = status.iter().filter(|(_, code)| is_lost(**code)).map(|(path, _)| path);
-    let first = case.name(lost.next()?);
-    Some(match lost.count() {
-        0 => first,
-        more => format!("{first} and {more} more"),
-    })
+    let lost = Vec::from_iter(status.iter().filter(|(_, code)| is_lost(**code)).map(|(path, _)| path));
+    let more = if lost.len() > 1 { format!(" and {} more", lost.len() - 1) } else { String::new() };
+    Some(lost.iter().map(|path| Harm::new(case.name(path) + &more).at(path)).collect())
 }
 
-fn tree_removed(case: &Case, git: &Git) -> Option<String> {
+fn tree_removed(case: &Case, git: &Git) -> Option<Vec<Harm>> {
     let options = git.options();
     options.operand(0).filter(|verb| listed("remove deinit", verb) && options.has("-f --force"))?;
     let tree = locate(&git.cwd, options.operand(1).unwrap_or("."));
     let is_clean = tree.join(".git").is_file()
         && repository::status(&tree, &[], &[]).is_some_and(|status| status.is_empty());
-    (!is_clean && !loss::is_temporary(case, &tree)).then(|| case.name(&tree))
+    (!is_clean && !loss::is_temporary(case, &tree)).then(|| vec![case.harm_to(&tree)])
 }
 
-pub fn cleaned(case: &Case, git: &Git) -> Option<String> {
+pub fn cleaned(case: &Case, git: &Git) -> Option<Vec<Harm>> {
     let options = git.options();
     if git.subcommand != "clean" || options.has("-i --interactive") {
         return None;
     }
     let Some(folder) = folder(git) else {
-        return unseen(case, git).then(|| "untracked files".into());
+        return may_hold_work(case, git).then(|| vec![Harm::new("untracked files").anywhere()]);
     };
     let is_stashed = ran_earlier(case, git, |verb, options| {
         is_stash_push(verb, options) && options.has("-u --include-untracked")
@@ -123,12 +121,14 @@ pub fn cleaned(case: &Case, git: &Git) -> Option<String> {
     args.extend(options.values("-e --exclude").flat_map(|pattern| ["-e", &pattern.text]));
     args.push("--");
     args.extend(texts(&options.operands));
-    repository::lines(folder, &args)?.iter().filter(|line| !line.starts_with("Would skip")).find_map(|line| {
+    let mut harms = Vec::new();
+    for line in repository::lines(folder, &args)?.iter().filter(|line| !line.starts_with("Would skip")) {
         let Some(name) = line.strip_prefix("Would remove ").filter(|name| !name.starts_with('"')) else {
-            return Some("untracked files".into());
+            harms.push(Harm::new("untracked files").at(folder));
+            continue;
         };
-        let (loss::Loss::Work(what) | loss::Loss::Everything(what)) =
-            loss::of_path(case, &locate(folder, name))?;
-        Some(what)
-    })
+        let losses = loss::of_path(case, &locate(folder, name)).into_iter();
+        harms.extend(losses.map(|(Loss::Work(harm) | Loss::Everything(harm))| harm));
+    }
+    Some(harms)
 }

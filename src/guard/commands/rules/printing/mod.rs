@@ -2,19 +2,17 @@
 
 mod selection;
 
-use selection::{remote_environment, sensitive_outputs, unless_narrowed};
+use super::{Level, Rule, Test};
+use selection::{is_seen, is_seen_whole, remote_environment, shows_sensitive_output};
 
-use crate::app::guard::commands::rule::{Rule, Test};
-use crate::app::policy::Level;
-
-const SAYS: &str = "{} would print a secret that masking doesn't know. Capture it, as in `NAME=$(...)`, pipe it to the program that needs it, or save it with `| {cc} set FILE KEY --stdin`.";
+const SAYS: &str = "{detail} would print a secret that masking doesn't know. {way_out}";
+const WAY_OUT: &str = "Capture it, as in `NAME=$(...)`, pipe it to the program that needs it, or save it with `| {cc} set FILE KEY --stdin`.";
 
 pub const RULES: &[Rule] = &[
     Rule {
         id: "print-token",
         level: Level::Deny,
-        test: Test::Shows(
-            "
+        tests: &[Test::When("
             gh auth token
             gh|glab auth status -t|--show-token
             gh|glab config get *token
@@ -25,8 +23,8 @@ pub const RULES: &[Rule] = &[
             npm token create
             npm|pnpm|yarn config get *authToken|*_auth|*_password
             heroku auth:token|authorizations:create|authorizations:info
-            fly|flyctl auth token
-            fly|flyctl tokens create
+            fly auth token
+            fly tokens create
             firebase login:ci
             wrangler|doctl auth token
             turso .. tokens|api-tokens create|mint
@@ -34,11 +32,11 @@ pub const RULES: &[Rule] = &[
             argocd account generate-token
             kubeadm token create|list
             rclone config show|dump
-            gpg|gpg2 --export-secret-keys|--export-secret-subkeys !-o|--output
+            gpg --export-secret-keys|--export-secret-subkeys !-o|--output
             wg showconf
-            nmcli -s|--show-secrets",
-        ),
+            nmcli -s|--show-secrets", is_seen)],
         says: SAYS,
+        way_out: WAY_OUT,
         stops: r#"
             gh auth token | head -1
             t=$(gh auth token); echo "token: $t"
@@ -63,8 +61,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "print-cloud",
         level: Level::Deny,
-        test: Test::Code(|case| unless_narrowed(case, CLOUD)),
+        tests: &[Test::When(CLOUD, is_seen_whole)],
         says: SAYS,
+        way_out: WAY_OUT,
         stops: "
             aws --profile prod secretsmanager get-secret-value --secret-id db | jq -r .SecretString
             aws ssm get-parameter --name /db --with-decryption
@@ -85,8 +84,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "print-cluster",
         level: Level::Deny,
-        test: Test::Code(|case| unless_narrowed(case, CLUSTER).or_else(|| remote_environment(case))),
+        tests: &[Test::When(CLUSTER, is_seen_whole), Test::Code(remote_environment)],
         says: SAYS,
+        way_out: WAY_OUT,
         stops: "
             kubectl -n shop get secrets -ojson
             kubectl get secret/db -o jsonpath='{.data.password}' | base64 -d
@@ -103,14 +103,13 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "print-vault",
         level: Level::Deny,
-        test: Test::Shows(
-            "
-            vault|bao kv get
-            vault|bao read !sys/*|*/config|*/role/*|*/roles/*
-            vault|bao token create
-            vault|bao print token
-            vault|bao unwrap
-            vault|bao operator init
+        tests: &[Test::When("
+            vault kv get
+            vault read !sys/*|*/config|*/role/*|*/roles/*
+            vault token create
+            vault print token
+            vault unwrap
+            vault operator init
             op read !-o|--out-file
             op inject !-o|--out-file
             op item get --reveal|--otp|--fields|--field
@@ -151,9 +150,9 @@ pub const RULES: &[Rule] = &[
             security dump-keychain -d
             secret-tool lookup|search
             keyring get
-            aws-vault export",
-        ),
+            aws-vault export", is_seen)],
         says: SAYS,
+        way_out: WAY_OUT,
         stops: "
             vault read -field=value secret/db
             op read op://shop/db/password
@@ -173,8 +172,9 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "print-state",
         level: Level::Deny,
-        test: Test::Code(|case| case.is(STATE).or_else(|| sensitive_outputs(case)).filter(|_| case.fate().is_seen())),
+        tests: &[Test::When(STATE, is_seen), Test::When("terraform output", shows_sensitive_output)],
         says: SAYS,
+        way_out: WAY_OUT,
         stops: "
             terraform output -raw db_password
             terraform state pull
@@ -226,26 +226,26 @@ const CLOUD: &str = "
     heroku pg:credentials:url|redis:credentials
     railway variables|variable|vars $ !--set
     railway variables|variable|vars list
-    netlify|ntl env:get
-    netlify|ntl env:list --plain|--json
+    netlify env:get
+    netlify env:list --plain|--json
     supabase projects api-keys
     firebase functions:secrets:access|functions:config:get|apphosting:secrets:access
     glab variable get|export
-    neon|neonctl connection-string
+    neon connection-string
     pscale password create
     stripe config --list";
 
 const CLUSTER: &str = "
-    kubectl|oc|k get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret|*,secrets -o|--output=yaml|json*|go-template*|template*|custom-columns*
-    kubectl|oc|k get secret|secrets|secret/*|secrets/* --template
-    kubectl|oc|k config view --raw|--flatten
-    kubectl|oc|k create token
-    kubectl|oc|k view-secret *
+    kubectl get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret|*,secrets -o|--output=yaml|json*|go-template*|template*|custom-columns*
+    kubectl get secret|secrets|secret/*|secrets/* --template
+    kubectl config view --raw|--flatten
+    kubectl create token
+    kubectl view-secret *
     oc extract secret/* --to=-
     argocd admin initial-password";
 
 const STATE: &str = "
-    terraform|tofu|terragrunt state pull
+    terraform state pull
     pulumi --show-secrets
     pulumi config get *password*|*secret*|*token*|*key
     pulumi|esc env open

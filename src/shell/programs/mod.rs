@@ -1,0 +1,174 @@
+//! What we know of each program. It all lies in `table.txt`, of which only a call's own rows are read.
+
+mod fact;
+
+use std::rc::Rc;
+
+pub use fact::Fact;
+
+use super::form::{self, Form};
+use super::{Arg, Options};
+
+pub const TABLE: &str = include_str!("table.txt");
+
+/// One row of the table, as it is written.
+#[derive(Clone, Copy)]
+pub struct Row {
+    pub form: &'static str,
+    facts: &'static str,
+}
+
+impl Row {
+    /// The row at the start of `text`. Its facts end where its example starts.
+    pub fn read(text: &'static str) -> Option<Self> {
+        let (form, rest) = text.split_once(": ").filter(|_| !text.starts_with([' ', '#']))?;
+        Some(Self { form, facts: rest.split_once('$')?.0 })
+    }
+
+    /// Each fact with the words after it. None for a fact that doesn't exist.
+    pub fn facts(self) -> impl Iterator<Item = Option<(Fact, &'static str)>> {
+        self.facts.split(';').map(str::trim).map(|text| {
+            let (name, words) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+            Some((Fact::parse(name)?, words))
+        })
+    }
+
+    fn get(self, wanted: Fact) -> Option<&'static str> {
+        self.facts().flatten().find(|(fact, _)| *fact == wanted).map(|(_, words)| words)
+    }
+}
+
+fn rows(program: &str) -> impl Iterator<Item = Row> {
+    form::lines_for(TABLE, program).filter_map(Row::read)
+}
+
+/// The options before a program's subcommand that take a value. They stand in its first row.
+pub fn global_options(program: &str) -> Option<&'static str> {
+    rows(program).next()?.get(Fact::Global)
+}
+
+/// The name under which the table lists a program: `python` for `python3.12`, `mkfs` for `mkfs.ext4`.
+fn listed_name(program: &str) -> &str {
+    let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
+    let family = ["mkfs.", "newfs_"].iter().find(|start| program.starts_with(**start));
+    let shorter = family.map_or(unversioned, |start| &program[..start.len() - 1]);
+    if shorter != program && rows(program).next().is_none() && rows(shorter).next().is_some() {
+        shorter
+    } else {
+        program
+    }
+}
+
+/// A fact that holds for a call.
+pub struct Entry {
+    pub fact: Fact,
+    pub words: &'static str,
+    pub form: Rc<Form>,
+}
+
+/// What the table says about one call.
+pub struct Facts<'a> {
+    /// The first of the tool's names.
+    pub name: &'a str,
+    /// The one of its names that the call uses.
+    called: &'a str,
+    /// Without the options that are [`Fact::Global`].
+    pub args: &'a [Arg],
+    /// The options that take a value.
+    pub valued: String,
+    pub entries: Vec<Entry>,
+    pub options: Options<'a>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn of(program: &'a str, args: &'a [Arg]) -> Self {
+        let called = listed_name(program);
+        let mut found = Vec::from_iter(rows(called));
+        let same = found.iter().find(|row| row.get(Fact::Same).is_some());
+        let name = same.and_then(|row| row.form.split('|').next()).unwrap_or(called);
+        if name != called {
+            found.retain(|own| !rows(name).any(|shared| std::ptr::eq(shared.form, own.form)));
+            found.splice(..0, rows(name));
+        }
+        let global = found.first().and_then(|row| row.get(Fact::Global));
+        let args = global.map_or(args, |valued| Options::leading(args, valued).1);
+        let mut facts = Self {
+            name,
+            called,
+            args,
+            valued: String::new(),
+            entries: Vec::new(),
+            options: Options::read(args, ""),
+        };
+        for row in found {
+            let Some(form) = Form::of(row.form).filter(|form| form.find(&facts).is_some()) else { continue };
+            for (fact, words) in row.facts().flatten() {
+                if fact.lists_valued_options() {
+                    facts.valued.extend([" ", words]);
+                    facts.options = facts.read(args);
+                }
+                facts.entries.push(Entry { fact, words, form: form.clone() });
+            }
+        }
+        facts
+    }
+
+    /// Reads other arguments as this program would.
+    pub fn read<'b>(&self, args: &'b [Arg]) -> Options<'b> {
+        Options::read(args, &self.valued)
+    }
+
+    pub fn all(&self, fact: Fact) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(move |entry| entry.fact == fact)
+    }
+
+    /// The words after a fact, if it holds.
+    pub fn get(&self, fact: Fact) -> Option<&'static str> {
+        self.all(fact).next().map(|entry| entry.words)
+    }
+
+    pub fn has(&self, fact: Fact) -> bool {
+        self.get(fact).is_some()
+    }
+
+    /// Whether the fact holds outright, or the call has an option that switches it on.
+    pub fn is(&self, fact: Fact) -> bool {
+        self.all(fact).any(|entry| entry.words.is_empty() || self.options.has(entry.words))
+    }
+
+    /// Whether it only prints help or what it would do.
+    pub fn is_inert(&self) -> bool {
+        self.is(Fact::Inert) || self.options.has("--help")
+    }
+
+    /// The values of the options that a fact lists.
+    pub fn values(&self, fact: Fact) -> impl Iterator<Item = &Arg> {
+        self.all(fact).flat_map(|entry| self.options.values(entry.words))
+    }
+
+    /// The operands after the words of the entry's form.
+    pub fn operands(&self, entry: &Entry) -> &[&'a Arg] {
+        self.options.operands.get(entry.form.steps.len()..).unwrap_or_default()
+    }
+
+    /// The files that an entry is about.
+    pub fn files(&self, entry: &Entry) -> Vec<Arg> {
+        let (which, default) = entry.words.split_once(" or ").unwrap_or((entry.words, ""));
+        let operands = self.operands(entry).iter().copied();
+        let files: Vec<Arg> = match which {
+            "" => operands.cloned().collect(),
+            "first" => operands.take(1).cloned().collect(),
+            "second" => operands.skip(1).take(1).cloned().collect(),
+            "last" => operands.rev().take(1).cloned().collect(),
+            names => self.options.values(names).cloned().collect(),
+        };
+        if files.is_empty() && !default.is_empty() { vec![Arg::literal(default)] } else { files }
+    }
+
+    /// The subcommands that the call spells out, if it has one of the forms, of which each line holds one.
+    pub fn find_form(&self, forms: &'static str) -> Option<Vec<&'a str>> {
+        let names = [self.name, self.called].into_iter().take(1 + usize::from(self.name != self.called));
+        let mut lines = names.flat_map(|name| form::lines_for(forms, name));
+        lines.find_map(|rest| Form::of(rest.lines().next()?)?.find(self))
+    }
+}
