@@ -10,6 +10,7 @@ mod hcl;
 mod ini;
 mod json;
 mod key_path;
+pub mod labels;
 mod lines;
 mod outline;
 mod properties;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::ordinary::is_hash_method;
+use super::words::words;
 
 /// How much one word of a key says.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +50,7 @@ pub(super) fn key_says_secret_of(key: &str, value: &str) -> bool {
     let is_setting = || {
         value.len() < 12
             && value.bytes().all(|byte| byte.is_ascii_digit())
-            && (value.len() < 3 || words(key).any(is_measure))
+            && (value.len() < 3 || words(key.as_bytes()).any(is_measure))
     };
     key_says_secret(key) && !is_setting() && !is_hash_method(value)
 }
@@ -64,7 +65,7 @@ pub fn key_says_secret(key: &str) -> bool {
     let Ok(lower) = std::str::from_utf8_mut(lower) else { return false };
     lower.make_ascii_lowercase();
     let mut is_password = false;
-    for text in words(key).map(|word| &lower[word]) {
+    for text in words(key.as_bytes()).map(|word| &lower[word]) {
         let word = classify(text);
         is_password |= text.starts_with("passw");
         is_public |= word == Word::Public;
@@ -82,20 +83,6 @@ pub fn key_says_secret(key: &str) -> bool {
         last = word;
     }
     says_secret
-}
-
-/// Splits at punctuation, at digits and at camelCase humps.
-fn words(key: &str) -> impl Iterator<Item = Range<usize>> {
-    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
-    let (key, mut end) = (key.as_bytes(), 0);
-    std::iter::from_fn(move || {
-        let start = end + key[end..].iter().position(is_letter)?;
-        let goes_on = |pair: &&[u8; 2]| {
-            is_letter(&pair[1]) && !(pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
-        };
-        end = start + 1 + key[start..].array_windows().take_while(goes_on).count();
-        Some(start..end)
-    })
 }
 
 fn classify(word: &str) -> Word {

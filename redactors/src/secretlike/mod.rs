@@ -1,5 +1,6 @@
 //! The one definition of "looks like a secret".
 
+mod harmless;
 mod keys;
 mod ordinary;
 mod pairs;
@@ -11,12 +12,17 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod url;
+pub(crate) mod words;
 
+pub(crate) use harmless::{is_derived, is_development_default};
+pub use harmless::{is_dummy, is_public};
 pub use keys::key_says_secret;
+pub(crate) use ordinary::{is_address, is_path};
 pub use ordinary::{is_reference, is_stock};
 pub use parts::{Evidence, Part, opaque_parts, secret_parts};
 pub use providers::{Token, find_tokens, provider_token};
 pub use random::looks_random;
+pub(crate) use random::may_be_random;
 pub use strength::Strength;
 pub use url::Url;
 

@@ -71,7 +71,7 @@ pub(super) fn is_hash_method(value: &str) -> bool {
 }
 
 /// Whether the value is a path. A base64 key can start with a slash too.
-pub(super) fn is_path(value: &str) -> bool {
+pub(crate) fn is_path(value: &str) -> bool {
     const STARTS: [&str; 6] = ["./", "../", "~/", "$HOME/", "${HOME}/", ".\\"];
     const ENDS: [&str; 10] = [".pem", ".key", ".json", ".p12", ".p8", ".pfx", ".jks", ".crt", ".txt", ".pub"];
     let is_plain = value.chars().all(|letter| letter.is_alphanumeric() || "/\\.-_ ~:@${}()".contains(letter));
@@ -102,7 +102,7 @@ fn has_folder(path: &str) -> bool {
 }
 
 /// Whether the word is a host name or an e-mail address, which often hold a generated id.
-pub(super) fn is_address(word: &str) -> bool {
+pub(crate) fn is_address(word: &str) -> bool {
     let host = word.split([':', '/']).next().unwrap_or(word);
     let Some((name, ending)) = host.rsplit_once('.') else { return false };
     (2..=8).contains(&ending.len())

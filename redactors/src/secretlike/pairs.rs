@@ -1,7 +1,8 @@
 //! `name=value` pairs inside a value: connection strings, options and commands.
 
 use super::keys::key_says_secret;
-use super::syntax::{is_name, is_name_byte};
+use super::syntax::is_name;
+use super::words::is_name_byte;
 
 /// Whether the text starts with two pairs that a `;` joins. Any password with `=` and `;` has less.
 pub(super) fn is_connection_string(text: &str) -> bool {

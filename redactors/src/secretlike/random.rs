@@ -85,7 +85,7 @@ pub(super) fn first_random_piece(word: &str) -> Option<usize> {
 }
 
 /// Whether a word might be generated. Under a key that says secret, that is enough.
-pub(super) fn may_be_random(word: &str) -> bool {
+pub(crate) fn may_be_random(word: &str) -> bool {
     word.len() >= TELLING && !word.contains(' ') && is_varied(word) && surprise(word) > -60
 }
 

@@ -2,6 +2,7 @@
 
 use super::random::looks_random;
 use super::strength::is_plain_word;
+use super::words::is_name_byte;
 
 /// `x` in `${NAME:-x}`.
 pub(super) fn default_of_variable(piece: &str) -> Option<&str> {
@@ -54,10 +55,6 @@ pub(super) fn pgpass_login(line: &str) -> Option<(&str, &str)> {
     let mut fields = line.splitn(5, ':').skip(1);
     let port = fields.next().filter(|port| *port == "*" || port.parse::<u16>().is_ok());
     port.and(fields.nth(1).zip(fields.next()))
-}
-
-pub(super) fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
 }
 
 pub(super) fn is_name(text: &str) -> bool {

@@ -1,0 +1,145 @@
+//! Records in which one field names the secret, or marks it as one, and another field holds it.
+
+use std::ops::Range;
+
+use super::Scanner;
+use super::blocks::to_bracket;
+use super::joint::{self, Joint};
+use super::judge::Proof;
+use super::label::{self, Label, Says};
+use super::literal::Literal;
+use super::text::{after, before, byte_before, contains, indent, line_before, run, run_back};
+use crate::secretlike::words::{ends_in_any, is_any, is_name_byte};
+
+/// How far a record reaches on either side of the field that names it.
+const REACH: usize = 400;
+
+impl Scanner<'_> {
+    /// `name: API_KEY` with `value: …`, in YAML, JSON, XML, HCL or a command's options.
+    pub(super) fn record(&mut self, label: &Label) {
+        let (text, name) = (self.text, &self.text[label.span.clone()]);
+        if is_any(name, "secret issecret is_secret") && is_true(text, &label.span) {
+            return self.marked_value(label.span.start);
+        }
+        let Some(field) = field_before(text, label.span.start) else { return };
+        let own = &text[field.clone()];
+        if is_any(own, "kind") && name == b"Secret" {
+            self.kubernetes_secret(field.start);
+        } else if is_any(own, "type") && name == b"random_password" {
+            // Terraform's state has the attributes some lines further on.
+            let result =
+                fields(text, label.span.end..text.len().min(label.span.end + 3 * REACH), "result").next();
+            result.into_iter().for_each(|(_, start)| _ = self.literal(label, start, Proof::Place));
+        } else if is_any(own, "type") && is_any(name, "secret password") {
+            self.marked_value(field.start);
+        } else if ends_in_any(own, "name key variable").is_some() || is_any(own, "id set") {
+            let Some((joint, start)) = value_field(text, &field, label.span.end) else { return };
+            self.value(label, if joint == Joint::Blank { Joint::Sentence } else { joint }, start);
+        }
+    }
+
+    /// Terraform's `"sensitive": true`, and AWS's `SecureString`.
+    pub(super) fn marked_sensitive(&mut self, at: usize) {
+        if at < self.read_to.label {
+            return;
+        }
+        let word = label::name_around(self.text, at);
+        self.read_to.label = word.end;
+        let is_type = || field_before(self.text, at).is_some_and(|field| is_any(&self.text[field], "type"));
+        if is_true(self.text, &word) || (self.text[word.clone()] == *b"SecureString" && is_type()) {
+            self.marked_value(word.start);
+        } else {
+            self.read_to.label = at;
+            self.label(at);
+            self.read_to.label = word.end;
+        }
+    }
+
+    fn marked_value(&mut self, mark: usize) {
+        let text = self.text;
+        let word = mark..run(text, mark, 16, is_name_byte);
+        if let Some((Joint::Sign, start)) = value_field(text, &word, word.end) {
+            let (label, value) = (Label { span: mark..mark, says: Says::Password }, Literal::at(text, start));
+            self.judge(&label, &value, Proof::Place);
+        }
+    }
+}
+
+fn is_true(text: &[u8], word: &Range<usize>) -> bool {
+    joint::after_label(text, word)
+        .is_some_and(|(joint, start)| joint == Joint::Sign && text[start..].starts_with(b"true"))
+}
+
+/// The field whose value the label is, or ends: `name` in `"name": "/prod/db/password"`.
+fn field_before(text: &[u8], label: usize) -> Option<Range<usize>> {
+    let mut start = label;
+    while label - start < 96 && matches!(text[..start], [.., b'/'] | [.., b'a'..=b'z', b':']) {
+        start = run_back(text, start - 1, 96, is_name_byte);
+    }
+    let end = run_back(text, start, 40, |byte| b" \t\"'\\:=>".contains(&byte));
+    let field = run_back(text, end, 40, |byte| is_name_byte(byte) && byte != b'-')..end;
+    let is_joined = text[end..start].iter().any(|byte| b":=>".contains(byte));
+    (!field.is_empty()
+        && (is_joined || byte_before(text, field.start) == b'-' || text[field.clone()] == *b"set"))
+        .then_some(field)
+}
+
+/// The field that holds the value of the record in which `field` stands.
+fn value_field(text: &[u8], field: &Range<usize>, from: usize) -> Option<(Joint, usize)> {
+    const NAMES: &str = "value default content body string";
+    let ahead = after(text, from, REACH);
+    let depth = indent(line_before(text, field.start));
+    let starts_record = |line: &[u8]| {
+        line.trim_ascii().is_empty() || indent(line) < depth || line[..indent(line)].ends_with(b"- ")
+    };
+    let lines = ahead.split_inclusive(|&byte| byte == b'\n').enumerate();
+    let by_lines: usize = lines
+        .take_while(|(index, line)| *index == 0 || !starts_record(line))
+        .map(|(_, line)| line.len())
+        .sum();
+    let is_attribute = contains(line_before(text, field.start), "<") && text[field.end] == b'=';
+    let mut end = from + by_lines.min(to_bracket(ahead.iter(), b'{', b'}'));
+    if is_attribute {
+        end = run(text, from, REACH, |byte| byte != b'>');
+    }
+    // The same field again, other than in a closing tag, starts the next record.
+    let again = |at: &usize| {
+        text[*at..].starts_with(&text[field.clone()]) && !is_name_byte(text[at - 1]) && text[at - 1] != b'/'
+    };
+    let end = (from..end).find(again).unwrap_or(end);
+    fields(text, from..end, NAMES).next().or_else(|| {
+        let behind = before(text, field.start, REACH);
+        let own = line_before(text, field.start);
+        let start = match (is_attribute, behind.ends_with(b"\"")) {
+            (true, _) => to_bracket(behind.iter().rev(), b'>', b'<'),
+            (_, true) => {
+                Some(to_bracket(behind.iter().rev(), b'}', b'{')).filter(|&length| length < behind.len())?
+            }
+            _ => {
+                let above = line_before(text, (field.start - own.len()).checked_sub(1)?);
+                (above[..indent(above)].ends_with(b"- ") && !own.ends_with(b"- "))
+                    .then_some(above.len() + 1 + own.len())?
+            }
+        };
+        fields(text, field.start - start..field.start, "value").last()
+    })
+}
+
+/// The joints of the fields in a range whose names end in one of `names`.
+fn fields(text: &[u8], range: Range<usize>, names: &str) -> impl Iterator<Item = (Joint, usize)> {
+    let starts = range.filter(move |&at| {
+        text[at].is_ascii_alphabetic() && !is_name_byte(byte_before(text, at))
+            || text[at..].starts_with(b"--")
+    });
+    starts.filter_map(move |start| {
+        let name = start..run(text, start, 40, is_name_byte);
+        let ending = ends_in_any(&text[name.clone()], names).filter(|_| byte_before(text, start) != b'/')?;
+        let (joint, value) = joint::after_label(text, &name)?;
+        match joint {
+            Joint::Element => Some((joint, value)),
+            Joint::Sign if ending != "string" => Some((joint, value)),
+            Joint::Blank if text[start] == b'-' => Some((joint, value)),
+            _ => None,
+        }
+    })
+}

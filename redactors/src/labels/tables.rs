@@ -1,0 +1,74 @@
+//! The column under a heading that says secret: in CSV, between borders, or lined up with blanks.
+
+use std::ops::Range;
+
+use super::Scanner;
+use super::judge::Proof;
+use super::label::Label;
+use super::literal::{LONGEST, Literal};
+use super::text::{line_after, line_before, run};
+use crate::secretlike::words::is_name_byte;
+
+/// The first that a heading has parts its cells. Two blanks stand for two or more.
+const BORDERS: [&str; 7] = ["│", "┃", "|", "\t", ",", ";", "  "];
+
+impl Scanner<'_> {
+    pub(super) fn column(&mut self, label: &Label) {
+        let text = self.text;
+        let start = label.span.start - line_before(text, label.span.start).len();
+        let end = label.span.end + line_after(text, label.span.end).len();
+        if start < self.read_to.table {
+            return;
+        }
+        self.read_to.table = end;
+        let has = |border: &&str| super::text::contains(text[start..end].trim_ascii(), border);
+        let Some(border) = BORDERS.into_iter().find(has) else { return };
+        let headings = cells(text, start..end, border);
+        let is_heading = |cell: &Range<usize>| {
+            cell.len() <= 40
+                && text[cell.clone()].iter().all(|&byte| is_name_byte(byte) || b" ()*#/".contains(&byte))
+        };
+        if !headings.iter().all(is_heading) || headings.iter().filter(|cell| !cell.is_empty()).count() < 2 {
+            return;
+        }
+        let labels: Vec<_> = headings.iter().map(|cell| Label::of(text, cell.clone())).collect();
+        let mut at = run(text, end, 2, |byte| b"\r\n".contains(&byte));
+        while at < text.len() {
+            let row = at..run(text, at, LONGEST, |byte| byte != b'\n');
+            let is_rule = !row.is_empty() && !text[row.clone()].iter().any(u8::is_ascii_alphanumeric);
+            let cells = cells(text, row.clone(), border);
+            if cells.len() == headings.len() {
+                for (label, cell) in labels.iter().zip(cells) {
+                    label.iter().for_each(|label| {
+                        _ = self.judge(label, &Literal::enclosed(cell.clone()), Proof::Assigned)
+                    });
+                }
+            } else if !is_rule {
+                break;
+            }
+            (self.read_to.table, at) = (row.end, row.end + 1);
+        }
+    }
+}
+
+/// The cells of a line, without their padding and quotes.
+fn cells(text: &[u8], line: Range<usize>, border: &str) -> Vec<Range<usize>> {
+    let (mut cells, mut start, mut is_quoted) = (Vec::new(), line.start, false);
+    for at in line.start..=line.end {
+        is_quoted ^= border == "," && text.get(at) == Some(&b'"');
+        // A heading's heavy border has light ones below it.
+        let borders = |border: &str| text[at..line.end].starts_with(border.as_bytes());
+        if at >= start
+            && (at == line.end || (!is_quoted && (borders(border) || (border == "┃" && borders("│")))))
+        {
+            let is_padding = |byte: u8| byte.is_ascii_whitespace() || b"\"`".contains(&byte);
+            let first = run(&text[..at], start, usize::MAX, is_padding);
+            let cell = first..super::text::run_back(text, at, at - first, is_padding);
+            if !cell.is_empty() || border != "  " {
+                cells.push(cell);
+            }
+            start = at + border.len();
+        }
+    }
+    cells
+}

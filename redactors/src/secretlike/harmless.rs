@@ -1,0 +1,125 @@
+//! Values that look like secrets and open nothing: public ones, dummies, hashes and encrypted ones.
+
+use super::providers::provider_token;
+use super::random::looks_random;
+use super::words::{has_word, is_any, words};
+
+/// The prefixes of the variables that a framework ships to the browser or the app.
+const SHIPPED: &str = "NEXT_PUBLIC_ NUXT_PUBLIC_ EXPO_PUBLIC_ PUBLIC_ VITE_ REACT_APP_ VUE_APP_ GATSBY_ NG_APP_ \
+    STORYBOOK_ REDWOOD_ENV_ PLASMO_PUBLIC_";
+/// How publishable keys, public ids and public keys start, the last also in base64.
+const PUBLIC_STARTS: &str = "pk_live_ pk_test_ pk.eyJ sb_publishable_ phc_ price_ age1 ssh-rsa ssh-ed25519 \
+    ecdsa-sha2- AAAAB3Nza AAAAC3Nza AAAAE2VjZHNh MIIBIjAN MIICIjAN MIGfMA0 MFkwEw MCowBQ LS0tLS1CRUdJTiBDRVJU \
+    LS0tLS1CRUdJTiBQVUJM";
+/// How hashes and encrypted values start.
+const DERIVED_STARTS: &str = "$2a$ $2b$ $2y$ $1$ $5$ $6$ $y$ $P$ $S$ $apr1$ $argon2 $scrypt$ $pbkdf2 pbkdf2_ pbkdf2: \
+    scrypt: argon2$ bcrypt$ bcrypt_ SCRAM-SHA- {SSHA {SHA {bcrypt} {CRYPT} {cipher} {AES {AQAA sha1: sha1$ sha256: sha512: \
+    sha256- sha384- sha512- SHA256: md5: h1: ENC[ ENC( encrypted: $ANSIBLE_VAULT vault:v AQICAH AQAAAAEAACcQ AQAAAAIAAYag \
+    EJ[ U2FsdGVkX1";
+
+fn starts_with_any(text: &str, starts: &str) -> bool {
+    starts.split(' ').any(|start| text.starts_with(start))
+}
+
+/// Whether a value is public by design, as its key or its own start says. A URL's password never is.
+pub fn is_public(key: &str, value: &str) -> bool {
+    let name = key.as_bytes();
+    let mut last =
+        words(name).map(|word| &name[word]).fold([&name[..0]; 2], |[_, before], word| [before, word]);
+    if is_any(last[1], "clientid priceid productid") {
+        last = [b"client", b"id"];
+    }
+    let is_public_id =
+        is_any(last[1], "id") && (is_any(last[0], "client product") || has_word(name, "price"));
+    let is_published =
+        has_word(name, "publishable") || (is_any(last[0], "public anon site") && is_any(last[1], "key"));
+    let is_stripe_product = value.strip_prefix("prod_").is_some_and(|id| id.len() == 14);
+    let is_said = is_public_id || is_published || starts_with_any(key, SHIPPED);
+    let is_shown = starts_with_any(value, PUBLIC_STARTS) || value.ends_with(".apps.googleusercontent.com");
+    (is_said || is_shown || is_stripe_product)
+        && !has_word(name, "secret password passwd private")
+        && provider_token(value).is_none()
+}
+
+/// Whether a value says itself that it is made up: `test-secret-do-not-use`, or a manual's `…EXAMPLEKEY`.
+pub fn is_dummy(value: &str) -> bool {
+    const MARKS: &str =
+        "test testing dummy fake mock example sample placeholder insecure unsafe dev development";
+    /// The start of the claims in the token that most texts about JWTs show.
+    const SAMPLE_CLAIMS: &str = ".eyJzdWIiOiIxMjM0NTY3ODkw";
+    let is_marker = value.starts_with("<|") && value.ends_with("|>");
+    let is_words = || {
+        let pieces = || value.split(['-', '_', ' ', '.']);
+        let is_plain = |piece: &str| {
+            let letters = piece.trim_end_matches(|letter: char| letter.is_ascii_digit());
+            let is_word = letters.bytes().all(|byte| byte.is_ascii_lowercase())
+                || letters.bytes().all(|byte| byte.is_ascii_uppercase());
+            is_word && is_counting(&piece[letters.len()..]) && !looks_random(piece)
+        };
+        pieces().count() > 1 && pieces().all(is_plain)
+    };
+    let is_said = || {
+        let joined = value.to_ascii_lowercase().replace(['_', ' '], "-");
+        (has_word(value.as_bytes(), MARKS)
+            && has_word(value.as_bytes(), "secret key token password pass value only"))
+            || ["do-not-use", "not-a-real", "not-real", "not-secret", "not-a-secret", "not-for-prod"]
+                .iter()
+                .any(|phrase| joined.contains(phrase))
+    };
+    is_marker
+        || value.contains("EXAMPLE")
+        || value.contains(SAMPLE_CLAIMS)
+        || (value.len() <= 100 && is_words() && is_said())
+}
+
+/// Whether it is a password that manuals and local set-ups use: `postgres`, `Passw0rd!`, `supersecret123`.
+pub(crate) fn is_development_default(value: &str) -> bool {
+    const PIECES: &str = "password passwd pass word pwd pw secret token key admin root user guest test testing dev \
+        development local localhost demo example sample dummy fake mock default my your super very top strong secure \
+        some new old wrong bad db database app api jwt change me it foo bar baz abc def qwerty letmein hunter2 postgres \
+        postgresql mysql mariadb redis mongo mongodb rabbit rabbitmq minio elastic neo4j oracle tiger sa keycloak grafana \
+        airflow docker vagrant homestead android only ci the a here";
+    /// Whether the text is made of listed pieces and of digits that count up.
+    fn is_pieced(text: &str) -> bool {
+        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+        match digits {
+            _ if text.is_empty() => true,
+            0 => PIECES.split(' ').any(|piece| text.strip_prefix(piece).is_some_and(is_pieced)),
+            _ => is_counting(&text[..digits]) && is_pieced(&text[digits..]),
+        }
+    }
+    if value.len() > 32 {
+        return false;
+    }
+    let mut plain = value.to_ascii_lowercase();
+    for (spelled, word) in [
+        ("p@ss", "pass"),
+        ("pa$$", "pass"),
+        ("w0rd", "word"),
+        ("s3cr", "secr"),
+        ("cr3t", "cret"),
+        ("str0ng", "strong"),
+    ] {
+        plain = plain.replace(spelled, word);
+    }
+    plain.retain(char::is_alphanumeric);
+    is_pieced(&plain)
+}
+
+fn is_counting(digits: &str) -> bool {
+    digits.len() <= 1
+        || "01234567890".contains(digits)
+        || digits.bytes().all(|digit| digit == digits.as_bytes()[0] && digits.len() > 3)
+}
+
+/// Whether a value is a hash of a secret, or a secret in encrypted form.
+pub(crate) fn is_derived(value: &str) -> bool {
+    let is_hex_after = |start: &str, length| {
+        value
+            .strip_prefix(start)
+            .is_some_and(|hex| hex.len() == length && hex.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    };
+    // Those of Sealed Secrets, MySQL and PostgreSQL.
+    let is_sealed = value.starts_with("Ag") && value.len() > 300;
+    starts_with_any(value, DERIVED_STARTS) || is_sealed || is_hex_after("*", 40) || is_hex_after("md5", 32)
+}
