@@ -23,7 +23,7 @@ pub(super) enum Proof {
     Place,
 }
 
-const SHORTEST: usize = 6;
+pub(super) const SHORTEST: usize = 6;
 const LONGEST_CHOSEN: usize = 200;
 /// Words that a secret's name or description has, and a password rarely.
 const ABOUT_SECRETS: &str = "password passwords passwd pass pwd pw passphrase secret secrets token tokens key keys \
@@ -72,7 +72,7 @@ fn is_ordinary(value: &str) -> bool {
 }
 
 /// A template, a pattern or a piece of a program, as opposed to a password that has punctuation.
-fn is_code(value: &str, is_quoted: bool, rest: &[u8]) -> bool {
+pub(super) fn is_code(value: &str, is_quoted: bool, rest: &[u8]) -> bool {
     let bytes = value.as_bytes();
     let is_name = |name: &str| {
         name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.:-!?&*$@>".contains(&byte))

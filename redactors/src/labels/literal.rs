@@ -65,6 +65,9 @@ impl Literal {
                     !next.is_ascii_alphanumeric() || matches!(byte_at(text, end.wrapping_sub(1)), b'(' | b'[')
                 }
                 b'\\' => b"nrt\"'\\".contains(&next) || next <= b' ' || text[end..].starts_with(b"\\u00"),
+                // A word diff's old and new words.
+                b'[' | b'{' if end > start && matches!([byte, next], [b'[', b'-'] | [b'{', b'+']) => true,
+                b'-' | b'+' => matches!([byte, next], [b'-', b']'] | [b'+', b'}']),
                 b'<' => next == b'/' || text[end..].starts_with(b"<br"),
                 b',' | b';' | b'&' | b'|' => starts_pair(text, end + 1) || after_quote(text, end).is_some(),
                 b')' | b']' | b'}' => {
@@ -81,12 +84,7 @@ impl Literal {
                 .saturating_sub(usize::from(b")]}".contains(&byte)));
             end += 1;
         }
-        // A word diff closes its old and new words with `-]` and `+}`.
-        let mark = matches!(text[start..text.len().min(end + 1)], [.., b'-', b']'] | [.., b'+', b'}'])
-            && end > start;
-        let end = run_back(text, end - usize::from(mark), end - usize::from(mark) - start, |byte| {
-            b",;".contains(&byte)
-        });
+        let end = run_back(text, end, end - start, |byte| b",;".contains(&byte));
         let is_full_stop = matches!(text[start..end], [.., last, b'.'] if last != b'.');
         let end = end - usize::from(is_full_stop);
         Self { span: start..end, is_quoted: false, end }

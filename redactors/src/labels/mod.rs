@@ -64,6 +64,18 @@ pub fn find_labelled_knowing(text: &[u8], is_known: &dyn Fn(&str) -> bool) -> Ve
     found
 }
 
+/// The literal that is assigned to the name in `label`, whatever that says, and where the reading ended.
+/// There is none if a program's expression or a template stands there.
+pub fn literal_after(text: &[u8], label: &Range<usize>) -> (Option<Range<usize>>, usize) {
+    let Some((joint::Joint::Sign, start)) = joint::after_label(text, label) else { return (None, label.end) };
+    let literal = literal::Literal::at(text, values::after_mark(text, start));
+    let value =
+        str::from_utf8(&text[literal.span.clone()]).ok().filter(|value| value.len() >= judge::SHORTEST);
+    let is_literal =
+        value.is_some_and(|value| !judge::is_code(value, literal.is_quoted, &text[literal.end..]));
+    (is_literal.then_some(literal.span), literal.end)
+}
+
 struct Scanner<'a> {
     text: &'a [u8],
     is_known: &'a dyn Fn(&str) -> bool,
@@ -97,9 +109,10 @@ impl Scanner<'_> {
         }
     }
 
-    fn add(&mut self, span: Range<usize>, label: &[u8], sureness: Sureness) {
-        if !context::is_compared(self.text, span.start) {
-            self.found.push(Labelled { span, name: label::mask_name(label), sureness });
-        }
+    /// Whether the value counts.
+    fn add(&mut self, span: Range<usize>, label: &[u8], sureness: Sureness) -> bool {
+        let counts = !context::is_compared(self.text, span.start);
+        self.found.extend(counts.then(|| Labelled { span, name: label::mask_name(label), sureness }));
+        counts
     }
 }

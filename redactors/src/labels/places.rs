@@ -7,7 +7,7 @@ use super::label::{self, Label, Says};
 use super::literal::{LONGEST, Literal};
 use super::text::{after, after_blanks, byte_at, byte_before, is_base64, line_before, run, run_back};
 use super::{Scanner, Sureness, judge};
-use crate::secretlike::words::{has_word, is_any, is_name_byte};
+use crate::secretlike::words::{ends_in_any, has_word, is_any, is_name_byte};
 use crate::secretlike::{Url, is_dummy, is_public, looks_random};
 
 /// A URL with one of these has its secret in the path.
@@ -35,6 +35,9 @@ impl Scanner<'_> {
         let proof = if is_local { Proof::Assigned } else { Proof::Place };
         let has_password =
             url.password.as_ref().is_some_and(|password| self.password(in_text(password), proof));
+        if has_password && let Some((find, key)) = self.found.last_mut().zip(key_of_url(text, colon)) {
+            find.name = label::mask_name(key);
+        }
         // The key in Sentry's DSN is public.
         if let Some(user) = url.user.as_ref().filter(|_| !has_password && !host.contains("sentry")) {
             self.token(in_text(user), b"token");
@@ -65,10 +68,7 @@ impl Scanner<'_> {
         let is_known = str::from_utf8(&self.text[span.clone()]).is_ok_and(self.is_known);
         let is_real = is_known
             || judge::sureness(self.text, &Literal::enclosed(span.clone()), Says::Password, proof).is_some();
-        if is_real {
-            self.add(span, b"password", Sureness::Place);
-        }
-        is_real
+        is_real && self.add(span, b"password", Sureness::Place)
     }
 
     /// Go's `user:password@tcp(host)`, and Oracle's `thin:user/password@host`.
@@ -173,4 +173,12 @@ impl Scanner<'_> {
             self.judge(&name, &value, Proof::Place);
         }
     }
+}
+
+/// `DATABASE_URL` in `DATABASE_URL="postgres:`.
+fn key_of_url(text: &[u8], colon: usize) -> Option<&[u8]> {
+    let scheme = run_back(text, colon, 32, |byte| byte.is_ascii_alphanumeric() || byte == b'+');
+    let end = run_back(text, scheme, 8, |byte| b" \"':=".contains(&byte));
+    let key = &text[run_back(text, end, 64, is_name_byte)..end];
+    (key.len() > 3 && ends_in_any(key, "url uri dsn").is_some()).then_some(key)
 }

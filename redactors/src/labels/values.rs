@@ -106,7 +106,7 @@ impl Scanner<'_> {
             judge::sureness(text, &literal, says, proof)
                 .filter(|_| !context::is_in_harmless_list(text, label))
         });
-        sureness.map(|sureness| self.add(literal.span, name, sureness)).is_some()
+        sureness.is_some_and(|sureness| self.add(literal.span, name, sureness))
     }
 
     /// The text of an element, or of the element that follows a property list's `<key>`.
@@ -211,7 +211,7 @@ fn opens_a_session(cookie: &[u8]) -> bool {
 }
 
 /// Skips a word diff's `[-` or `{+`, and YAML's anchor or tag.
-fn after_mark(text: &[u8], start: usize) -> usize {
+pub(super) fn after_mark(text: &[u8], start: usize) -> usize {
     match text[start..] {
         [b'[', b'-', ..] | [b'{', b'+', ..] => start + 2,
         [b'&', ..] | [b'!', b'!', ..] => match run(text, start + 2.min(text.len() - start), 40, is_name_byte)
@@ -226,6 +226,9 @@ fn after_mark(text: &[u8], start: usize) -> usize {
 /// The default in `${NAME:-default}` or `${name:default}`, and else the whole literal.
 fn secret_part(text: &[u8], literal: &Literal) -> Literal {
     let Literal { span, .. } = literal;
+    if literal.is_quoted && matches!(text[span.clone()], [b'[', b'-', ..] | [b'{', b'+', ..]) {
+        return Literal::bare(text, span.start + 2, b"");
+    }
     let is_inside = byte_at(text, literal.end) == b'}' && !literal.is_quoted;
     let start = match text[span.clone()] {
         [b'$', b'{', .., b'}'] => match run(text, span.start + 2, 96, is_name_byte) {

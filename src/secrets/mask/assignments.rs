@@ -1,17 +1,18 @@
-//! Finds what is a secret only for where it stands: a weak password, or a literal after a known key.
+//! Finds what is a secret only for where it stands: any labelled value, a weak password, or a literal after a known key.
 
 use std::ops::Range;
 
 use cc_redact_redactors::Secret;
-use cc_redact_redactors::secretlike::{Evidence, Strength, is_secret_word, looks_random, secret_parts};
+use cc_redact_redactors::labels::{Sureness, find_labelled_knowing, literal_after};
+use cc_redact_redactors::secretlike::{Evidence, Strength, key_says_secret, looks_random, secret_parts};
 
-use super::{Hit, marks};
+use super::names::Names;
+use super::{Basis, Finding};
 use crate::app::secrets::Known;
 use crate::app::secrets::harvest::is_name_byte;
 use crate::app::secrets::known::Label;
 
 const LONGEST_LABEL: usize = 128;
-const LONGEST_LITERAL: usize = 4096;
 /// Room for the padding that lines up a table of keys.
 const WIDEST_GAP: usize = 48;
 
@@ -29,6 +30,7 @@ pub(super) struct Assignments {
     weak: Vec<WeakSecret>,
     /// The bytes that a separator must follow to be worth a look.
     leads: [bool; 256],
+    names: Names,
 }
 
 impl Assignments {
@@ -62,10 +64,26 @@ impl Assignments {
             .chain(weak.iter().map(|weak| &weak.label))
             .map(|label| label.bytes().last().unwrap_or(b'/'));
         last_bytes.chain(*b" \t\"']").for_each(|byte| leads[usize::from(byte)] = true);
-        Self { keys, weak, leads }
+        Self { keys, weak, leads, names: Names::default() }
     }
 
-    pub fn find<'a>(&'a self, text: &[u8], hits: &mut Vec<Hit<'a>>) {
+    pub fn find<'a>(&'a self, text: &[u8], findings: &mut Vec<Finding<'a>>) {
+        self.find_after_known_labels(text, findings);
+        // Where a password is `password`, programs are full of it.
+        let weak = |value: &[u8]| {
+            let is_it = |weak: &&WeakSecret| weak.value.expose().as_bytes() == value;
+            self.weak.iter().find(is_it).filter(|weak| !key_says_secret(weak.value.expose()))
+        };
+        for find in find_labelled_knowing(text, &|value| weak(value.as_bytes()).is_some()) {
+            let (name, basis) = match weak(&text[find.span.clone()]) {
+                Some(weak) => (weak.name.as_str(), Basis::Weak),
+                None => (self.names.keep(find.name), Basis::Label(find.sureness)),
+            };
+            findings.push(Finding { span: find.span, name, basis });
+        }
+    }
+
+    fn find_after_known_labels<'a>(&'a self, text: &[u8], findings: &mut Vec<Finding<'a>>) {
         if self.keys.is_empty() && self.weak.is_empty() {
             return;
         }
@@ -80,25 +98,24 @@ impl Assignments {
                 Some(label.start + 1).filter(|&at| at < label.end && text[..label.start].ends_with(b"\\"));
             for start in [label.start].into_iter().chain(after_escape).chain(after_dots) {
                 let name = &text[start..label.end];
-                self.find_weak(text, name, separator, hits);
+                self.find_weak(text, name, separator, findings);
                 if separator >= searched_to
                     && let Ok(index) = self.keys.binary_search_by(|key| key.as_bytes().cmp(name))
                 {
-                    let is_removed = text[..start].ends_with(b"\n-") || text[..start] == *b"-";
-                    searched_to = find_literal(text, separator, &self.keys[index], is_removed, hits);
+                    searched_to = find_literal(text, start..label.end, &self.keys[index], findings);
                 }
             }
         }
     }
 
-    fn find_weak<'a>(&'a self, text: &[u8], label: &[u8], separator: usize, hits: &mut Vec<Hit<'a>>) {
+    fn find_weak<'a>(&'a self, text: &[u8], label: &[u8], separator: usize, findings: &mut Vec<Finding<'a>>) {
         let first = self.weak.partition_point(|weak| weak.label.as_bytes() < label);
         for weak in self.weak[first..].iter().take_while(|weak| weak.label.as_bytes() == label) {
             let start = match after_separator(text, separator) {
                 _ if weak.is_login => separator + 1,
                 // A password can start like a diff's mark.
                 start if text[start..].starts_with(weak.value.expose().as_bytes()) => start,
-                start => after_quote(text, after_diff_mark(text, start)).0,
+                start => after_quote(text, after_diff_mark(text, start)),
             };
             let ends_there = match (weak.is_login, text[start..].strip_prefix(weak.value.expose().as_bytes()))
             {
@@ -111,10 +128,10 @@ impl Assignments {
                 (_, None) => false,
             };
             if ends_there {
-                hits.push(Hit {
+                findings.push(Finding {
                     span: start..start + weak.value.expose().len(),
                     name: &weak.name,
-                    is_known: false,
+                    basis: Basis::Weak,
                 });
             }
         }
@@ -146,70 +163,32 @@ fn after_diff_mark(text: &[u8], start: usize) -> usize {
     start + if matches!(text[start..], [b'[', b'-', ..] | [b'{', b'+', ..]) { 2 } else { 0 }
 }
 
-/// Where the value starts, and the quote that it stands in.
-fn after_quote(text: &[u8], start: usize) -> (usize, Option<u8>) {
+fn after_quote(text: &[u8], start: usize) -> usize {
     match text[start..] {
-        [quote @ (b'"' | b'\''), ..] => (start + 1, Some(quote)),
-        [b'\\', b'"', ..] => (start + 2, Some(b'\\')),
-        _ => (start, None),
+        [b'"' | b'\'', ..] => start + 1,
+        [b'\\', b'"', ..] => start + 2,
+        _ => start,
     }
 }
 
-/// Masks the random parts of the literal after a key, and returns where the literal ends.
+/// Masks the random parts of the literal after a key, which needn't say secret. Returns how far it has searched.
 fn find_literal<'a>(
     text: &[u8],
-    separator: usize,
+    label: Range<usize>,
     key: &'a str,
-    is_removed: bool,
-    hits: &mut Vec<Hit<'a>>,
+    findings: &mut Vec<Finding<'a>>,
 ) -> usize {
-    let (start, quote) = after_quote(text, after_diff_mark(text, after_separator(text, separator)));
-    let start = after_diff_mark(text, start);
-    let is_removed = is_removed || matches!(text[..start], [.., b'[', b'-'] | [.., b'[', b'-', b'"' | b'\'']);
-    let goes_on = |byte: &&u8| match quote {
-        Some(quote) => **byte != quote && **byte >= b' ',
-        None => **byte > b' ' && !b"\"'`\\".contains(byte),
-    };
-    let end = start + text[start..].iter().take(LONGEST_LITERAL).take_while(goes_on).count();
-    let end = text[start..end]
-        .windows(2)
-        .position(|pair| pair == b"-]" || pair == b"+}")
-        .map_or(end, |at| start + at);
-    let Ok(literal) = std::str::from_utf8(&text[start..end]) else { return end };
-    let literal =
-        if quote.is_some() { literal } else { literal.trim_end_matches([',', ';', ')', '}', ']', '.']) };
-    if literal.contains(marks::OPENING)
-        || literal.contains("${")
-        || (quote.is_none() && is_expression(literal))
-    {
+    let (span, end) = literal_after(text, &label);
+    let Some(span) = span else {
         // It may hold further assignments. A long one is searched only once, which keeps the time linear.
-        return if literal.len() < LONGEST_LABEL { start } else { end };
-    }
-    // A line that a diff removes held the real value once, so there a chosen password counts too.
-    let parts = secret_parts(if is_removed { key } else { "" }, literal, Evidence::Randomness).into_iter();
-    for part in parts {
-        let value = &literal[part.span.clone()];
-        if looks_random(value) || (is_removed && part.strength != Strength::Weak && is_secret_word(value)) {
-            hits.push(Hit {
-                span: start + part.span.start..start + part.span.end,
-                name: key,
-                is_known: false,
-            });
-        }
-    }
+        return if end - label.end < LONGEST_LABEL { label.end } else { end };
+    };
+    let literal = String::from_utf8_lossy(&text[span.clone()]);
+    let parts = secret_parts("", &literal, Evidence::Randomness).into_iter().map(|part| part.span);
+    findings.extend(parts.filter(|part| looks_random(&literal[part.clone()])).map(|part| Finding {
+        span: span.start + part.start..span.start + part.end,
+        name: key,
+        basis: Basis::Label(Sureness::Random),
+    }));
     end
-}
-
-/// A variable, a call, an index or a member, as opposed to a password that has punctuation.
-fn is_expression(literal: &str) -> bool {
-    let name = literal
-        .split(['(', '[', '.', '<'])
-        .next()
-        .unwrap_or_default()
-        .trim_start_matches(['$', '&', '@', '*']);
-    let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_:!?".contains(&byte));
-    let is_followed = !literal.ends_with(name) && name.len() < 24 && !looks_random(name);
-    is_name
-        && (literal.starts_with('$') && literal.ends_with(name)
-            || is_followed && (literal.contains(['(', '[']) || !literal.split('.').any(looks_random)))
 }
