@@ -5,6 +5,7 @@ use crate::app::message::{listed, program};
 use crate::app::outcome::Outcome;
 use crate::app::policy::Policy;
 use crate::app::secrets::Scope;
+use crate::app::secrets::mask::masked;
 use crate::app::store::session::Session;
 
 /// The shortest text that can hold a secret: a weak one with its key.
@@ -15,11 +16,13 @@ pub fn mask(scope: &Scope, caller: &Caller, texts: &[String]) -> Outcome {
         return Outcome::default();
     }
     let size = texts.iter().map(String::len).sum();
+    let session = Session::new(&scope.policy.places, caller.session.as_deref());
     let (mut changed, mut names) = (Vec::new(), Vec::new());
     for (index, text) in texts.iter().enumerate().filter(|(_, text)| text.len() >= SHORTEST) {
-        if let Some((masked, hits)) = scope.masker(size).mask(text) {
-            changed.push((index, masked));
-            names.extend(hits.iter().map(|hit| hit.name));
+        let findings = scope.findings(&session, text, size);
+        if !findings.is_empty() {
+            changed.push((index, masked(text, &findings)));
+            names.extend(findings.iter().map(|finding| finding.name));
         }
     }
     let shortfalls = if size < SHORTEST { &[] } else { scope.known().shortfalls.as_slice() };

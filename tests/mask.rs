@@ -196,7 +196,7 @@ fn another_random_literal_after_a_known_key_is_masked() {
         "API_KEY: z.string().min(32)",
         "API_KEY=changeme",
         "API_KEY == <O>",
-        "OTHER_KEY=<O>",
+        "OTHER_ID=<O>",
         "API_KEY = 'Test1234!'",
     ];
     assert_keeps(&sandbox, &expressions);

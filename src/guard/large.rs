@@ -9,7 +9,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::app::secrets::Scope;
+use crate::app::secrets::mask::masked;
 use crate::app::store::files::{self, LARGEST_FILE};
+use crate::app::store::session::Session;
 
 /// The client counts tokens from about 48 KB up.
 const SMALLEST: u64 = 32_000;
@@ -17,7 +19,12 @@ const SMALLEST: u64 = 32_000;
 const MEDIA: [&str; 6] = ["png", "jpg", "jpeg", "gif", "webp", "pdf"];
 
 /// The copy and the names of its masks, if the file is large and holds a secret.
-pub(super) fn masked_copy(scope: &Scope, path: &Path, lines: &Range<usize>) -> Option<(String, Vec<String>)> {
+pub(super) fn masked_copy(
+    scope: &Scope,
+    session: &Session,
+    path: &Path,
+    lines: &Range<usize>,
+) -> Option<(String, Vec<String>)> {
     let is_media = path
         .extension()
         .is_some_and(|extension| MEDIA.iter().any(|media| extension.eq_ignore_ascii_case(media)));
@@ -33,8 +40,9 @@ pub(super) fn masked_copy(scope: &Scope, path: &Path, lines: &Range<usize>) -> O
     let bytes = bytes.ok()?;
     let text = files::decode(&bytes);
     let scope = scope.showing(&[&text]);
-    let (copy, hits) = scope.masker(bytes.len()).mask(&text)?;
-    Some((copy, hits.into_iter().map(|hit| hit.name.to_owned()).collect()))
+    let findings = scope.findings(session, &text, bytes.len());
+    let names = findings.iter().map(|finding| finding.name.to_owned()).collect();
+    (!findings.is_empty()).then(|| (masked(&text, &findings), names))
 }
 
 /// The lines that will be read, after as many empty ones as keep their numbers right.

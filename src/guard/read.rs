@@ -11,6 +11,7 @@ use crate::app::places::Places;
 use crate::app::policy::Protection;
 use crate::app::secrets::Scope;
 use crate::app::secrets::view::{View, ViewError};
+use crate::app::store::session::Session;
 use crate::app::store::views::Views;
 use crate::app::{outgoing, paths};
 
@@ -23,7 +24,8 @@ pub fn judge(scope: &Scope, caller: &Caller, path: &Path, lines: &Range<usize>) 
     if let Some(protection) = scope.policy.protection(path) {
         return show_view(scope, caller, path, &protection);
     }
-    let copy = caller.can.redirect.then(|| large::masked_copy(scope, path, lines));
+    let session = Session::new(places, caller.session.as_deref());
+    let copy = caller.can.redirect.then(|| large::masked_copy(scope, &session, path, lines));
     let Some((copy, names)) = copy.flatten() else { return Outcome::default() };
     let note =
         format!("cc-redact: this is {} with its secrets masked. Edit it by that path.", places.display(path));

@@ -6,25 +6,31 @@ mod known;
 pub mod mask;
 mod positions;
 pub mod reveal;
+mod samples;
+mod searches;
 mod sources;
 pub mod view;
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
 
+use cc_redact_redactors::secretlike::Evidence;
 pub use known::{Known, KnownSecret, MOST_SECRETS};
-use mask::Masker;
+use mask::{Finding, Masker};
 use sources::Source;
 pub use sources::{named_in_command, remember};
 
-use crate::app::policy::Policy;
+use crate::app::policy::{Policy, Standing};
+use crate::app::store::session::Session;
 
 /// The secrets that one event can meet. Which they are is settled when this is made, but they are read only
 /// when first needed, and never stored.
 pub struct Scope<'a> {
     pub policy: &'a Policy,
     named: Vec<PathBuf>,
-    /// What diffs in the event's texts show of secret files.
+    /// The command whose output is masked, or nothing.
+    command: String,
+    /// What the event's texts show of secret files.
     pub(crate) hunks: Vec<(Source, Vec<String>)>,
     pub(crate) known: OnceCell<Known>,
     masker: OnceCell<Masker>,
@@ -33,7 +39,14 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// `named` holds the files that the call names, which count even if the last walk missed them.
     pub fn new(policy: &'a Policy, named: Vec<PathBuf>) -> Self {
-        Self { policy, named, hunks: Vec::new(), known: OnceCell::new(), masker: OnceCell::new() }
+        Self {
+            policy,
+            named,
+            command: String::new(),
+            hunks: Vec::new(),
+            known: OnceCell::new(),
+            masker: OnceCell::new(),
+        }
     }
 
     /// Walks the project first, which is too slow for a tool call.
@@ -43,11 +56,43 @@ impl<'a> Scope<'a> {
         scope
     }
 
+    /// A scope for the output of this command.
+    pub(crate) fn after(self, command: &str) -> Self {
+        Self { command: command.to_owned(), ..self }
+    }
+
     /// A scope that also counts what these texts show of secret files, such as one that git alone still has.
     pub(crate) fn showing(&self, texts: &[impl AsRef<str>]) -> Self {
-        let source = |file: &str| Source::of(self.policy, self.policy.places.project.join(file));
-        let hunks = texts.iter().flat_map(|text| diffs::hunks(&mask::plain(text.as_ref()), source));
-        Self { hunks: hunks.collect(), ..Self::new(self.policy, self.named.clone()) }
+        let policy = self.policy;
+        let in_project = |file: &str| Source::of(policy, policy.places.project.join(file));
+        // Any line may start like a path, so its name is judged before the disk is asked.
+        let by_name = |file: &str| {
+            let path = policy.places.absolute(file);
+            let is_secret =
+                policy.is_watched_name(&path) || matches!(policy.standing(&path), Standing::Protected(_));
+            is_secret.then(|| Source::of(policy, path))?
+        };
+        let mut scope = Self::new(policy, self.named.clone()).after(&self.command);
+        for text in texts.iter().map(|text| mask::plain(text.as_ref())) {
+            scope.hunks.extend(diffs::hunks(&text, in_project));
+            let old_files = searches::from_history(&self.command).filter_map(by_name);
+            scope.hunks.extend(old_files.map(|file| (file, vec![searches::without_blame(&text)])));
+            for (file, lines) in searches::lines(&text, by_name) {
+                // A watched file is better read whole: by itself, a line doesn't tell an id from a secret.
+                match file.evidence == Evidence::Shape && file.path.is_file() {
+                    true => scope.named.push(file.path),
+                    false => scope.hunks.push((file, lines)),
+                }
+            }
+        }
+        scope
+    }
+
+    /// What must be masked in a text on its way to the model. `expected` is as for [`Self::masker`].
+    pub(crate) fn findings(&self, session: &Session, text: &str, expected: usize) -> Vec<Finding<'_>> {
+        let mut findings = self.masker(expected).findings(text.as_bytes());
+        samples::leave_alone(self, session, text, &mut findings);
+        findings
     }
 
     pub fn known(&self) -> &Known {

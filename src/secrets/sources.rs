@@ -107,12 +107,9 @@ pub fn remember(policy: &Policy, files: &[PathBuf]) {
 
 /// The secret files that a command seems to name. Too many do no harm, so it isn't parsed.
 pub fn named_in_command(policy: &Policy, command: &str) -> Vec<PathBuf> {
-    let is_break = |letter: char| letter.is_whitespace() || "'\"`;|&<>()=@,".contains(letter);
-    let words = || command.split(is_break).filter(|word| !word.is_empty()).take(MOST_WORDS);
-    let entered = words().zip(words().skip(1)).filter(|(word, _)| matches!(*word, "cd" | "pushd" | "-C"));
-    let folders: Vec<PathBuf> = entered.take(4).map(|(_, folder)| policy.places.absolute(folder)).collect();
+    let folders = entered_by(policy, command);
     let mut named: Vec<PathBuf> = folders.iter().flat_map(|folder| directly_in(policy, folder)).collect();
-    for word in words().filter(|word| word.contains(['.', '/']) && !word.contains("://")) {
+    for word in words_of(command).filter(|word| word.contains(['.', '/']) && !word.contains("://")) {
         named.push(policy.places.absolute(&word.replace("$HOME/", "~/")));
         named.extend(folders.iter().map(|folder| folder.join(word)));
     }
@@ -120,6 +117,18 @@ pub fn named_in_command(policy: &Policy, command: &str) -> Vec<PathBuf> {
         policy.is_watched_name(path) || matches!(policy.standing(path), Standing::Protected(_))
     });
     named
+}
+
+pub(super) fn words_of(command: &str) -> impl Iterator<Item = &str> {
+    let is_break = |letter: char| letter.is_whitespace() || "'\"`;|&<>()=@,".contains(letter);
+    command.split(is_break).filter(|word| !word.is_empty()).take(MOST_WORDS)
+}
+
+/// The folders that a command seems to work in, besides the working directory.
+pub(super) fn entered_by(policy: &Policy, command: &str) -> Vec<PathBuf> {
+    let pairs = words_of(command).zip(words_of(command).skip(1));
+    let entered = pairs.filter(|(word, _)| matches!(*word, "cd" | "pushd" | "-C"));
+    entered.take(4).map(|(_, folder)| policy.places.absolute(folder)).collect()
 }
 
 fn with_nearby_files(policy: &Policy, index: Index, named: &[PathBuf]) -> Sources {

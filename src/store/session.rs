@@ -32,6 +32,11 @@ impl Session {
         !made.is_err_and(|error| error.kind() == ErrorKind::AlreadyExists)
     }
 
+    /// Whether `is_first` was asked about this topic.
+    pub(crate) fn has_had(&self, topic: &str) -> bool {
+        self.folder.as_ref().is_some_and(|folder| folder.join(name_for(topic.as_bytes())).exists())
+    }
+
     /// Forgets the sessions that have been quiet for a month.
     pub fn sweep(&self) {
         if let Some(sessions) = self.folder.as_ref().and_then(|folder| folder.parent()) {

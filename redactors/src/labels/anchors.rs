@@ -6,6 +6,9 @@ pub(super) enum Anchor {
     Label,
     Url,
     Login,
+    LoginCall,
+    LoginCommand,
+    WebKey,
     Jwt,
     AwsKeyId,
     ShortOption,
@@ -14,14 +17,17 @@ pub(super) enum Anchor {
 }
 
 /// Each has three bytes or more, and matches in any letter case.
-const STEMS: [(Anchor, &str); 8] = [
+const STEMS: [(Anchor, &str); 11] = [
     (
         Anchor::Label,
         "pass,pwd,_pw,.pw,-pw,tpw,dpw,psw,psk,secret,token,key,auth,cred,bearer,jwt,hmac,salt,pepper,sig,cookie,sess,\
-         .sid,_pat,_pin,?code,&code,mnemonic,phrase,_seed,senha,kennwort,wachtwoord,contrase",
+         .sid,_pat,_pin,?code,&code,appid,mnemonic,phrase,_seed,senha,kennwort,wachtwoord,contrase",
     ),
     (Anchor::Url, r"://,:\/\/"),
     (Anchor::Login, "@tcp(,@unix(,thin:"),
+    (Anchor::LoginCall, "login(,nnect(,nection(,pdo(,mysqli("),
+    (Anchor::LoginCommand, "sqlplus ,add_user ,htpasswd -"),
+    (Anchor::WebKey, "kty"),
     (Anchor::Jwt, "eyj"),
     (Anchor::AwsKeyId, "akia,asia"),
     (Anchor::ShortOption, " -p, -u, -a, -w, -b, --user, --proxy-user"),
@@ -29,31 +35,30 @@ const STEMS: [(Anchor, &str); 8] = [
     (Anchor::Sensitive, "sensitive,securestring"),
 ];
 
-/// Drops the bit that tells capitals from small letters, in both bytes of a pair.
-const FOLD: u16 = 0x5f5f;
-const MOST_STEMS: usize = 64;
+const MOST_STEMS: usize = u128::BITS as usize;
+/// Drops the bit that tells capitals from small letters.
+const FOLD: u8 = 0x5f;
 
-/// The text is read in pairs of bytes. Three bytes always lie in two pairs in a row, as `ke` `y?` or `?k` `ey`.
+/// The text is probed at every second byte. So one probe starts at a stem's first byte, or at its second.
 struct Filter {
-    /// The low byte has a bit for each group of stems that this pair can open, the high byte for those it can close.
-    pairs: [u16; FOLD as usize + 1],
-    /// The stems that start with a byte, as bits for `stems`.
-    by_first: [u64; 128],
+    /// By a hash of three bytes: whether a stem may have them at one of these two places.
+    probes: [bool; 1 << 16],
+    /// For a stem's first three places: the stems that have a byte there, as bits for `stems`.
+    by_byte: [[u128; FOLD as usize + 1]; 3],
     /// Each stem's row in `STEMS`, and its start and end there.
     stems: [[u8; 3]; MOST_STEMS],
 }
 
 /// Built by the compiler, so it costs nothing at start-up.
 static FILTER: Filter = {
-    let mut filter =
-        Filter { pairs: [0; FOLD as usize + 1], by_first: [0; 128], stems: [[0; 3]; MOST_STEMS] };
+    let mut filter = Filter { probes: [false; _], by_byte: [[0; _]; _], stems: [[0; _]; _] };
     let (mut row, mut count) = (0, 0);
     while row < STEMS.len() {
         let (list, mut start, mut end) = (STEMS[row].1.as_bytes(), 0, 0);
+        assert!(list.len() <= u8::MAX as usize);
         while end <= list.len() {
             if end == list.len() || list[end] == b',' {
-                filter.add(count, [list[start], list[start + 1], list[start + 2]]);
-                assert!(end <= u8::MAX as usize);
+                filter.add(count, list.split_at(end).0.split_at(start).1);
                 filter.stems[count] = [row as u8, start as u8, end as u8];
                 (start, count) = (end + 1, count + 1);
             }
@@ -65,45 +70,56 @@ static FILTER: Filter = {
 };
 
 impl Filter {
-    const fn add(&mut self, index: usize, [first, second, third]: [u8; 3]) {
-        let (even, odd) = (1 << (index % 4), 16 << (index % 4));
-        self.by_first[first as usize] |= 1 << index;
-        self.pairs[slot([first, second])] |= even;
-        self.pairs[slot([second, third])] |= odd << 8;
+    const fn add(&mut self, index: usize, stem: &[u8]) {
+        let mut place = 0;
+        while place < 3 {
+            self.by_byte[place][(stem[place] & FOLD) as usize] |= 1 << index;
+            place += 1;
+        }
+        self.probes[slot([stem[0], stem[1], stem[2], 0])] = true;
+        // After a stem of three bytes, any byte may follow.
         let mut any = 0;
-        while any < 128 {
-            self.pairs[slot([third, any])] |= even << 8;
-            self.pairs[slot([any, first])] |= odd;
+        while any <= FOLD {
+            self.probes[slot([stem[1], stem[2], if stem.len() > 3 { stem[3] } else { any }, 0])] = true;
             any += 1;
         }
     }
 }
 
-const fn slot(pair: [u8; 2]) -> usize {
-    (u16::from_le_bytes(pair) & FOLD) as usize
+const fn slot(bytes: [u8; 4]) -> usize {
+    ((u32::from_le_bytes(bytes) & u32::from_le_bytes([FOLD, FOLD, FOLD, 0])).wrapping_mul(0x9e37_79b1) >> 16)
+        as usize
 }
 
 /// Calls `visit` with each anchor and its start, in order.
 pub(super) fn for_each(text: &[u8], visit: &mut dyn FnMut(Anchor, usize)) {
-    const PAIRS: usize = 8;
-    let mut start = 0;
-    while let Some(block) = text[start..].first_chunk::<{ 2 * PAIRS + 2 }>() {
-        let bits: [u16; PAIRS + 1] =
-            std::array::from_fn(|pair| FILTER.pairs[slot([block[2 * pair], block[2 * pair + 1]])]);
-        let groups = |pair: usize| bits[pair] & (bits[pair + 1] >> 8);
-        if (0..PAIRS).fold(0, |any, pair| any | groups(pair)) != 0 {
-            for pair in (0..PAIRS).filter(|&pair| groups(pair) != 0) {
-                confirm(text, start + 2 * pair, visit);
-                confirm(text, start + 2 * pair + 1, visit);
+    let mut at = 0;
+    while at < text.len() {
+        at = next_probe(text, at);
+        (at.saturating_sub(1)..=at).for_each(|start| confirm(text, start, visit));
+        at += 2;
+    }
+}
+
+/// Nearly all the time goes here. Near the text's end, each probe passes.
+#[inline(never)]
+fn next_probe(text: &[u8], mut at: usize) -> usize {
+    const STEP: usize = 32;
+    while let Some(block) = text[at..].first_chunk::<{ STEP + 2 }>() {
+        for offset in (0..STEP / 2).map(|probe| 2 * probe) {
+            if FILTER.probes[slot(block[offset..offset + 4].try_into().unwrap_or_default())] {
+                return at + offset;
             }
         }
-        start += 2 * PAIRS;
+        at += STEP;
     }
-    (start..text.len()).for_each(|at| confirm(text, at, visit));
+    at
 }
 
 fn confirm(text: &[u8], at: usize, visit: &mut dyn FnMut(Anchor, usize)) {
-    let mut candidates = FILTER.by_first[usize::from(text[at].to_ascii_lowercase() & 0x7f)];
+    let Some(bytes) = text[at..].first_chunk::<3>() else { return };
+    let with = |place: usize| FILTER.by_byte[place][usize::from(bytes[place] & FOLD)];
+    let mut candidates = with(0) & with(1) & with(2);
     while candidates != 0 {
         let [row, start, end] = FILTER.stems[candidates.trailing_zeros() as usize].map(usize::from);
         let (anchor, list) = STEMS[row];

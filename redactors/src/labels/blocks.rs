@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::judge::Proof;
 use super::label::{self, Label, Says};
-use super::literal::{Literal, after_quote};
+use super::literal::{LONGEST, Literal, after_quote};
 use super::text::{
-    after, after_blanks, before, byte_at, ends_line, indent, is_base64, line_after, line_before, run,
+    after, after_blanks, before, byte_at, ends_line, indent, is_base64, is_blank, line_after, line_before,
+    run, run_back,
 };
 use super::{Scanner, Sureness, context};
 use crate::secretlike::words::{has_word, is_any, is_name_byte};
@@ -49,21 +50,53 @@ impl Scanner<'_> {
             };
             is_found |= self.judge(label, &value, proof);
         }
-        is_found || (ends_line(text, start) && self.next_line(label, start))
+        is_found || self.next_lines(label, start)
     }
 
-    /// A value that stands alone on the next line that holds anything, or after PHP's `string(16)`.
-    fn next_line(&mut self, label: &Label, start: usize) -> bool {
+    /// The values that stand alone on the next lines, but for a margin or PHP's `string(16)`.
+    pub(super) fn next_lines(&mut self, label: &Label, start: usize) -> bool {
+        const MOST_LINES: usize = 64;
+        const MOST_EMPTY: usize = 3;
         let text = self.text;
-        let mut at = run(text, start, 200, |byte| byte.is_ascii_whitespace());
-        if text[at..].starts_with(b"string(") {
-            at = after_blanks(text, run(text, at, 16, |byte| byte != b' '));
+        if !ends_line(text, start) {
+            return false;
         }
-        let literal = Literal::quoted(text, at).unwrap_or_else(|| Literal::bare(text, at, b":"));
-        let is_pair =
-            text[literal.span.clone()].split(|&byte| byte == b'=').skip(1).any(|rest| !rest.is_empty());
-        let proof = if literal.is_quoted { Proof::Assigned } else { Proof::Beside };
-        ends_line(text, literal.end) && (literal.is_quoted || !is_pair) && self.judge(label, &literal, proof)
+        let letters =
+            |line: &'_ [u8]| line.iter().copied().filter(u8::is_ascii_alphabetic).collect::<Vec<_>>();
+        let own = line_before(text, label.span.start);
+        let (mut at, mut count) = (start + line_after(text, start).len(), 0);
+        for index in 0..MOST_LINES {
+            at = run(text, at, 1, |byte| byte == b'\r');
+            let line = match text[at..] {
+                [b'\n', ..] => at + 1..run(text, at + 1, LONGEST, |byte| byte != b'\n' && byte != b'\r'),
+                _ => break,
+            };
+            at = line.end;
+            let end = run_back(text, line.end, line.len(), is_blank);
+            let word = run_back(text, end, end - line.start, |byte| !is_blank(byte));
+            if !text[word..end].iter().any(u8::is_ascii_alphanumeric) && count == 0 && index < MOST_EMPTY {
+                continue;
+            }
+            // A log repeats its margin on each line.
+            let margin = letters(&text[line.start..word]);
+            let is_alone = margin.is_empty()
+                || margin == b"string"
+                || (letters(own).starts_with(&margin)
+                    && text[line.start..word].iter().any(|byte| b"|]".contains(byte)));
+            let literal = Literal::quoted(text, word).unwrap_or_else(|| Literal::bare(text, word, b":"));
+            let is_pair =
+                text[literal.span.clone()].split(|&byte| byte == b'=').skip(1).any(|rest| !rest.is_empty());
+            let proof = if literal.is_quoted && count == 0 { Proof::Assigned } else { Proof::Beside };
+            if !(is_alone
+                && literal.end == end
+                && (literal.is_quoted || !is_pair)
+                && self.judge(label, &literal, proof))
+            {
+                break;
+            }
+            count += 1;
+        }
+        count > 0
     }
 
     /// All of `data`, and what looks secret in `stringData`, in the manifest whose `kind` stands here.

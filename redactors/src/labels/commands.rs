@@ -4,7 +4,7 @@ use super::Scanner;
 use super::judge::Proof;
 use super::label::{Label, Says};
 use super::literal::Literal;
-use super::text::{after_blanks, before, byte_at, run};
+use super::text::{after_blanks, before, byte_at, line_after, line_before, run};
 use crate::secretlike::words::{is_any, is_name_byte};
 
 #[derive(Clone, Copy)]
@@ -43,16 +43,19 @@ const OPTIONS: [(&str, Takes, &str); 10] = [
     ("-b", Takes::Cookies, "curl"),
 ];
 
+const MOST_WORDS: usize = 40;
+
 impl Scanner<'_> {
     pub(super) fn password_option(&mut self, at: usize) {
         let text = self.text;
         let end = if text[at + 1] == b'-' { run(text, at, 16, is_name_byte) } else { at + 2 };
         let has_option = |options: &str| options.split(' ').any(|option| option.as_bytes() == &text[at..end]);
         // The nearest program counts, so that `sshpass -p … ssh -p 2222` has one password.
-        let takes = words_of_command(text, at).take_while(|word| *word != b"ssh").find_map(|word| {
-            OPTIONS.iter().find(|(options, _, programs)| has_option(options) && is_any(word, programs))
-        });
-        let Some(&(_, takes, _)) = takes else { return };
+        let rows: Vec<_> = OPTIONS.iter().filter(|(options, ..)| has_option(options)).collect();
+        let words = words_of_command(text, at).take_while(|word| *word != b"ssh" && *word != &text[at..end]);
+        let takes =
+            words.take(MOST_WORDS).find_map(|word| rows.iter().find(|(.., programs)| is_any(word, programs)));
+        let Some(&&(_, takes, _)) = takes else { return };
         let start = after_blanks(text, end + usize::from(byte_at(text, end) == b'='));
         let span = Literal::at(text, start).span;
         match takes {
@@ -68,16 +71,56 @@ impl Scanner<'_> {
             Takes::Cookies => self.cookies(&Label { span: at..at, says: Says::Cookies }, start),
         }
     }
+
+    /// Commands that take a password as their last word, or as part of a login.
+    pub(super) fn login_command(&mut self, at: usize) {
+        let line = line_after(self.text, at);
+        let command = line.split(|byte| b"|;".contains(byte)).next().unwrap_or(line).trim_ascii_end();
+        let mut starts = (1..command.len())
+            .filter(|&index| command[index - 1] == b' ' && !b"- ".contains(&command[index]));
+        match line[0].to_ascii_lowercase() {
+            b's' => starts.next().into_iter().for_each(|start| self.oracle_login(at + start)),
+            first => {
+                let takes_password = first == b'a'
+                    || command
+                        .split(|&byte| byte == b' ')
+                        .any(|word| word.starts_with(b"-") && word.contains(&b'b'));
+                let start = if first == b'a' { starts.nth(1) } else { starts.next_back() };
+                start.filter(|_| takes_password).into_iter().for_each(|start| {
+                    _ = self.password(Literal::at(self.text, at + start).span, Proof::Assigned)
+                });
+            }
+        }
+    }
+
+    /// `echo … | docker login --password-stdin`.
+    pub(super) fn piped_password(&mut self, label: &Label) {
+        let (name, line) = (&self.text[label.span.clone()], line_before(self.text, label.span.start));
+        if is_any(name, "password-stdin with-token chpasswd")
+            && let Some(echo) = memchr::memmem::rfind(line, b"echo ")
+        {
+            let start = label.span.start - line.len() + echo + "echo ".len();
+            let mut span =
+                Literal::at(self.text, start + if self.text[start..].starts_with(b"-n ") { 3 } else { 0 })
+                    .span;
+            if name == b"chpasswd" {
+                span.start = (run(self.text, span.start, 64, is_name_byte) + 1).min(span.end);
+            }
+            self.password(span, Proof::Place);
+        }
+    }
 }
 
 /// The words of the command before an option, from the last to the first.
 fn words_of_command(text: &[u8], option: usize) -> impl Iterator<Item = &[u8]> {
     let near = before(text, option, 300);
-    let ends_command = |at: &usize| match near[..=*at] {
-        [.., b'\\', b'\n'] | [.., b'\\', b'\r', b'\n'] => false,
-        [.., b'\n'] | [.., b'&', b'&'] | [.., b' ', b'|'] => true,
-        _ => false,
+    let is_continued = |at: usize| matches!(near[..at], [.., b'\\'] | [.., b'\\', b'\r']);
+    let ends_command = |&at: &usize| match near[at] {
+        b'\n' => !is_continued(at),
+        b'&' => near[..at].ends_with(b"&"),
+        _ => near[..at].ends_with(b" "),
     };
-    let start = (0..near.len()).rev().find(ends_command).map_or(0, |end| end + 1);
+    let start =
+        memchr::memchr3_iter(b'\n', b'&', b'|', near).rev().find(ends_command).map_or(0, |end| end + 1);
     near[start..].rsplit(|&byte| !is_name_byte(byte)).filter(|word| word.len() > 1)
 }

@@ -3,7 +3,7 @@
 use super::judge::Proof;
 use super::label::{Label, Says};
 use super::literal::Literal;
-use super::text::{after, before, byte_at, byte_before, contains, ends_line, indent, line_before, run_back};
+use super::text::{after, before, byte_at, ends_line, indent, line_before, run_back};
 use crate::secretlike::words::{ends_in_any, has_word, is_any, is_name_byte};
 
 /// What an assignment proves. A variable of the environment and a part of a login prove more than others.
@@ -21,11 +21,7 @@ pub(super) fn proof_of_setting(text: &[u8], label: &Label) -> Proof {
     };
     let is_login =
         || is_near("user username uid") && is_near("host hostname server port url database datasource");
-    if is_variable || has_word(name, "passphrase pin psk") || is_login() {
-        Proof::Setting
-    } else {
-        Proof::Assigned
-    }
+    if is_variable || has_word(name, "passphrase") || is_login() { Proof::Setting } else { Proof::Assigned }
 }
 
 /// Whether a label and one word make up a line of settings, as in `requirepass …` or `ENV DB_PASSWORD …`.
@@ -52,7 +48,7 @@ pub(super) fn proof_in_code(gap: &[u8], rest: &[u8], depth: usize, strings_befor
     };
     match gap {
         _ if is_key => None,
-        [] => (strings_before == 0).then_some(if prefix == 1 || depth > 0 {
+        [] => (strings_before == 0).then_some(if prefix == 1 || depth > 0 || rest.starts_with(b")") {
             Proof::Assigned
         } else {
             Proof::Beside
@@ -71,47 +67,30 @@ pub(super) fn proof_in_code(gap: &[u8], rest: &[u8], depth: usize, strings_befor
     }
 }
 
-/// Whether a test runner shows this value as one that it expected or got.
-pub(super) fn is_compared(text: &[u8], at: usize) -> bool {
-    const REPORT: usize = 1500;
-    const HEADINGS: [&str; 8] = [
-        "- Expected",
-        "+ expected",
-        "+ actual",
-        "--- expected",
-        "AssertionError",
-        "(-want",
-        "Failed asserting",
-        "E       assert",
-    ];
-    let line = line_before(text, at);
-    let own = line.trim_ascii_start();
-    let own = own.strip_prefix(b"E ").unwrap_or(own).trim_ascii_start();
-    let unsigned = &own[indent(own)..];
-    let first = &unsigned[..unsigned.iter().take_while(|byte| byte.is_ascii_alphabetic()).count()];
-    let starts_report = is_any(first, "expected received actual got want left right")
-        && matches!(unsigned[first.len()..], [b':', ..] | [b' ', b' ' | b':' | b'{' | b'"', ..])
-        && byte_before(text, at) != b'=';
-    let is_difference = matches!(own, [b'-' | b'+' | b'?', ..]) || line.starts_with(b"E ");
-    starts_report
-        || is_any(first, "assert")
-        || ["AssertionError", "AssertionFailedError", ", want ", "Expected ", "expected:", "expect("]
-            .iter()
-            .any(|sign| contains(line, sign))
-        || (is_difference && HEADINGS.iter().any(|heading| contains(before(text, at, REPORT), heading)))
-}
-
 /// Whether the label is an entry under a heading such as `SPEC CHECKSUMS:` or `encryptedData:`.
 pub(super) fn is_in_harmless_list(text: &[u8], label: &Label) -> bool {
-    const LIST: usize = 8192;
+    const LIST: usize = 2048;
     let own = line_before(text, label.span.start);
     let depth = indent(own);
     if depth == 0 || own.len() > depth + 1 {
         return false;
     }
     let lines = before(text, label.span.start - own.len(), LIST).rsplit(|&byte| byte == b'\n');
-    let heading = lines.take(200).find(|line| !line.is_empty() && indent(line) < depth);
+    let heading = lines.take(40).find(|line| !line.is_empty() && indent(line) < depth);
     heading.is_some_and(|heading| {
         heading.len() < 80 && has_word(heading, "checksums hashes digests encrypted integrity")
     })
+}
+
+/// Whether a bare `key` is a setting's, whose hex is a secret. In a log or a listing it is an id or a digest.
+pub(super) fn is_key_of_a_service(text: &[u8], label: &Label, value: &[u8]) -> bool {
+    const NEAR: usize = 120;
+    const OTHER_KEYS: &str =
+        "cache cached etag hash digest checksum bucket size blob contents iv issue index commit";
+    is_any(&text[label.span.clone()], "key")
+        && value.len() >= 32
+        && value.iter().all(u8::is_ascii_hexdigit)
+        && !matches!(text[label.span.end..], [b'=', ..] | [b' ', b'0'..=b'9' | b'A'..=b'F' | b'a'..=b'f', ..])
+        && !has_word(before(text, label.span.start, NEAR), OTHER_KEYS)
+        && !has_word(after(text, label.span.end, NEAR), OTHER_KEYS)
 }

@@ -40,8 +40,16 @@ pub(super) fn after_label(text: &[u8], label: &Range<usize>) -> Option<(Joint, u
     }
     let is_string = is_quote(byte_at(text, label.end)) || byte_at(text, label.end) == b'\\';
     match byte_at(text, at) {
-        b'>' if opener == b'<' || is_string => return Some((Joint::Element, at + 1)),
+        b'>' if opener == b'<' => return Some((Joint::Element, at + 1)),
         b',' if is_string || byte_before(text, label.start) == b':' => return Some((Joint::Code, at + 1)),
+        // An image's tag, and a pattern's alternatives.
+        b':' if byte_before(text, label.start) == b'/'
+            && at == label.end
+            && byte_at(text, at + 1) != b' ' =>
+        {
+            return None;
+        }
+        b'|' if at == closed => return None,
         b'(' if at > closed && after_quote(text, at + 1).is_none() => {}
         _ => {
             for (joint, signs) in SIGNS {
@@ -82,8 +90,8 @@ fn after_sign(text: &[u8], at: usize) -> usize {
 /// Where the value starts in a sentence that goes on from `start`, after its label.
 pub(super) fn in_sentence(text: &[u8], label: &Range<usize>, start: usize) -> Option<usize> {
     const MOST_WORDS: usize = 16;
-    const FILLERS: &str =
-        "is was now set to been has will be changed reset as string str value generated created";
+    const FILLERS: &str = "is was now set to been has will be changed reset as string str value generated created \
+        provided used given supplied found issued obtained loaded";
     const ANNOUNCES: &str =
         "your generated generating new created temporary initial following copy save here";
     const NAMES_ANOTHER: &str = "id ids request trace hash digest sha commit fingerprint name file path at in from \
@@ -95,7 +103,7 @@ pub(super) fn in_sentence(text: &[u8], label: &Range<usize>, start: usize) -> Op
             || (has_word(&text[label.clone()], "password") && text[start..].starts_with(b"for "))
             || text[start] == b'('
     };
-    for _ in 0..MOST_WORDS {
+    for count in 0..MOST_WORDS {
         let end = run(text, at, 80, |byte| byte > b' ');
         let (word, next) = (&text[at..end], after_blanks(text, end));
         let bare = word.strip_suffix(b":").unwrap_or(word);
@@ -104,9 +112,13 @@ pub(super) fn in_sentence(text: &[u8], label: &Range<usize>, start: usize) -> Op
         }
         is_filler &= is_any(bare, FILLERS) || !bare.iter().any(u8::is_ascii_alphabetic);
         let goes_on = is_any(&text[next..run(text, next, 12, |byte| byte > b' ' && byte != b':')], FILLERS);
-        let leads = is_any(word, "is = -") || (is_filler && is_any(word, "to be was now as"));
+        let leads = is_any(word, "is = -")
+            || (is_filler && is_any(word, "to be was now as") && (at > start || word != b"to"));
         if bare.len() < word.len() || (leads && !goes_on && !text[next..].starts_with(b"for ")) {
-            return (is_filler || is_announced()).then_some(next);
+            return (is_filler
+                || (word == b"=" && count == 1 && text[label.clone()] == *b"PASSWORD")
+                || is_announced())
+            .then_some(next);
         }
         at = next;
     }

@@ -1,8 +1,9 @@
 //! Reads the label around an anchor, and tells what it says of the value that follows.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::text::{byte_at, byte_before, run, run_back};
+use super::text::{byte_before, run, run_back};
 use crate::secretlike::words::{ends_in_any, has_word, is_any, is_name_byte, words};
 use crate::secretlike::{is_public, key_says_secret, looks_random};
 
@@ -34,7 +35,7 @@ pub(super) struct Label {
 /// The endings of the word that tells, so that `PGPASSWORD` counts too. The first row that fits counts.
 const ENDINGS: [(Says, &str); 7] = [
     (Says::Password, "password passwords passwd passphrase passcode pass passwort kennwort wachtwoord senha"),
-    (Says::Password, "pwd pw psw pswd psk phrase mnemonic contraseña contrasena pin"),
+    (Says::Password, "pwd pw masterauth psw pswd psk phrase mnemonic contraseña contrasena pin"),
     (Says::Secret, "secret secrets token tokens key keys credential credentials cred creds authorization"),
     (Says::Secret, "bearer jwt pepper"),
     (Says::Vague, "auth authentication salt hmac seed pat"),
@@ -48,34 +49,48 @@ const OPENS_NOTHING: &str = "page next prev previous continuation pagination pag
     requestverification request idempotency idempotence idempotent cancellation lock lease change concurrency \
     correlation dedup dedupe deduplication cache sort partition row range hash foreign routing shard object blob \
     file bucket project issue tag lookup index unique group item record entity node message translation trace \
-    parameter site pub host gpg pgp hot mon websocket fencing restore image asset etag design color kms verify";
+    parameter site pub host gpg pgp hot mon socket instrumentation recv fencing restore image asset etag design color kms verify";
 /// Anywhere in a label, these say that the value is derived from a secret, or is a fact about one.
 const DERIVED: &str = "hashed encrypted crypted digest checksum sha md fingerprint thumbprint cipher ciphertext \
     sealed masked public publishable anon example sample dummy fake mock";
 /// After the telling word, these leave the label's meaning as it is.
-const NEUTRAL: &str = "value val string str text data plain plaintext raw base b hex old new prod production staging \
+const NEUTRAL: &str = "value stdin val string str text data plain plaintext raw base b hex old new prod production staging \
     live dev local v confirmation confirm primary secondary bytes";
 /// After the telling word, these name another thing.
 const OTHER_THING: &str = "hash accessor tenant account subscription client owner user mint contract program uuid guid \
     kid etag commit revision serial nonce error message cert certificate chars charset alphabet characters";
 /// Before `password`, these make the label a part of a form or a program.
 const NOT_A_SETTING: &str = "show hide toggle forgot forgotten reset change enter invalid wrong incorrect missing \
-    is has use require requires ask prompt label icon error msg get validate check no weak strong render by com";
+    is has use require requires ask prompt label icon error msg get validate check no weak strong render";
+
+/// Only these are joined to a short telling word, as in `dbpass`, but not in `bypass` or `monkey`.
+const JOINED: &str = "api app auth access secret private priv master account license enc encryption signing session \
+    subscription shared preshared pass db ssh store key keystore truststore srcstore deststore require admin root user \
+    smtp mail my sql mysql redis ftp bind http basic o";
 
 /// The name that a position lies in: `spring.datasource.password`, `X-Api-Key`.
 pub(super) fn name_around(text: &[u8], at: usize) -> Range<usize> {
     let (mut start, end) = (run_back(text, at, LONGEST, is_name_byte), run(text, at, LONGEST, is_name_byte));
-    let is_escape = byte_before(text, start) == b'\\' && b"nrt".contains(&byte_at(text, start));
-    // Java's `-Dname=value`.
-    start += if text[start..end].starts_with(b"-D") { 2 } else { usize::from(is_escape) };
+    // What is left of an escape, and Java's `-Dname=value`.
+    start += match (byte_before(text, start), &text[start..end]) {
+        (b'\\', [b'n' | b'r' | b't', ..]) => 1,
+        (b'\\', [b'u', b'0', b'0', ..]) => 5,
+        (b'%', [b'0'..=b'7', ..]) | (_, [b'-', b'D', ..]) => 2,
+        _ => 0,
+    };
     start = run(&text[..end], start.min(end), LONGEST, |byte| b"-.".contains(&byte));
     start..run_back(text, end, end - start, |byte| byte == b'.')
 }
 
-impl Label {
-    pub fn of(text: &[u8], mut span: Range<usize>) -> Option<Self> {
+/// What the labels of a text say. Most come many times.
+#[derive(Default)]
+pub(super) struct Labels<'a>(BTreeMap<&'a [u8], Option<Says>>);
+
+impl<'a> Labels<'a> {
+    pub fn at(&mut self, text: &'a [u8], mut span: Range<usize>) -> Option<Label> {
         // In prose a label has several words: `API key`, `page token`.
-        let is_short = is_any(&text[span.clone()], "key keys token phrase password");
+        let is_short =
+            is_any(&text[span.clone()], "key keys token phrase") || text[span.clone()] == *b"password";
         if is_short && byte_before(text, span.start) == b' ' {
             let start = run_back(text, span.start - 1, LONGEST, |byte| byte.is_ascii_alphabetic());
             let telling = "api access secret private license master encryption signing unseal recovery seed root \
@@ -85,13 +100,14 @@ impl Label {
                 span.start = start;
             }
         }
-        Some(Self { says: says(&text[span.clone()])?, span })
+        let says = *self.0.entry(&text[span.clone()]).or_insert_with_key(|label| says(label));
+        Some(Label { says: says?, span })
     }
 }
 
 pub(super) fn says(label: &[u8]) -> Option<Says> {
-    let name = str::from_utf8(label).ok().filter(|name| name.len() <= LONGEST)?;
-    if is_any(label, "sig code") || ends_in_any(label, "signature").is_some() {
+    let name = str::from_utf8(label).ok().filter(|name| name.len() <= LONGEST && !name.ends_with('-'))?;
+    if is_any(label, "sig code appid") || ends_in_any(label, "signature").is_some() {
         return Some(Says::InQuery);
     }
     let words: Vec<&[u8]> = words(label).map(|word| &label[word]).collect();
@@ -103,14 +119,24 @@ pub(super) fn says(label: &[u8]) -> Option<Says> {
     let is_about_secret = has_word(label, DERIVED) && !is_any(ending.as_bytes(), "secret password");
     let is_derived =
         is_about_secret || is_any(qualifier, DERIVED) || rest.iter().any(|word| is_any(word, DERIVED));
-    let is_part_of_word = !joined.is_empty() && is_any(ending.as_bytes(), "pin pat sid phrase cred auth");
-    if is_derived || is_public(name, "") || (is_part_of_word && !is_any(joined, "http basic o")) {
+    let is_small = words[index][joined.len()].is_ascii_lowercase();
+    let is_part_of_word = is_any(ending.as_bytes(), "pin pat sid phrase cred auth")
+        || (is_small && is_any(ending.as_bytes(), "pass key keys"));
+    if is_derived
+        || ends_in_any(joined, "by com").is_some()
+        || (name.len() >= 32 && !name.contains(['_', '.', '-']) && is_drawn(name))
+        || is_public(name, "")
+        || (is_part_of_word && !joined.is_empty() && !is_any(joined, JOINED))
+    {
         return None;
     }
     let says = match ending {
         "token" | "tokens" | "key" | "keys" if is_any(qualifier, OPENS_NOTHING) => return None,
         "token" if name.ends_with("RequestVerificationToken") || name == "ClientToken" => return None,
         "key" | "keys" if qualifier.is_empty() || is_any(qualifier, "primary") => Says::Vague,
+        // Laravel's CSRF field, and git's id of a GPG key.
+        _ if name == "_token" || name == "signingkey" => return None,
+        "salt" if name.ends_with("_SALT") => Says::Secret,
         "phrase" if !is_any(qualifier, "pass seed recovery secret") => return None,
         // A test runner's verdict.
         "pass" if name == "PASS" => Says::Vague,
@@ -134,6 +160,9 @@ pub(super) fn mask_name(label: &[u8]) -> String {
     let name = label.trim_start_matches(['-', '.']);
     let is_plain =
         (1..=LONGEST_NAME).contains(&name.len()) && name.is_ascii() && name.bytes().all(is_name_byte);
-    let is_drawn = || name.contains(|letter: char| letter.is_ascii_digit()) && looks_random(name);
-    if is_plain && !is_drawn() { name } else { "secret" }.to_owned()
+    if is_plain && !is_drawn(name) { name } else { "secret" }.to_owned()
+}
+
+fn is_drawn(name: &str) -> bool {
+    name.contains(|letter: char| letter.is_ascii_digit()) && looks_random(name)
 }

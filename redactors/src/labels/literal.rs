@@ -64,10 +64,11 @@ impl Literal {
                 b'\'' | b'`' => {
                     !next.is_ascii_alphanumeric() || matches!(byte_at(text, end.wrapping_sub(1)), b'(' | b'[')
                 }
-                b'\\' => b"nrt\"'\\".contains(&next) || next <= b' ' || text[end..].starts_with(b"\\u00"),
+                b'\\' => b"nrt\"'\\".contains(&next) || next <= b' ' || text[end..].starts_with(b"\\u002"),
                 // A word diff's old and new words.
                 b'[' | b'{' if end > start && matches!([byte, next], [b'[', b'-'] | [b'{', b'+']) => true,
                 b'-' | b'+' => matches!([byte, next], [b'-', b']'] | [b'+', b'}']),
+                b'%' => stops.contains(&b'&') && text[end..].starts_with(b"%26"),
                 b'<' => next == b'/' || text[end..].starts_with(b"<br"),
                 b',' | b';' | b'&' | b'|' => starts_pair(text, end + 1) || after_quote(text, end).is_some(),
                 b')' | b']' | b'}' => {

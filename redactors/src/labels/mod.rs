@@ -5,6 +5,8 @@
 
 mod anchors;
 mod blocks;
+mod chosen;
+mod code;
 mod commands;
 mod context;
 mod joint;
@@ -13,6 +15,7 @@ mod label;
 mod literal;
 mod paths;
 mod places;
+mod quotations;
 mod records;
 mod tables;
 mod text;
@@ -50,7 +53,8 @@ pub fn find_labelled(text: &[u8]) -> Vec<Labelled> {
 
 /// Like [`find_labelled`]. A value that `is_known` counts under any password key, however weak it is.
 pub fn find_labelled_knowing(text: &[u8], is_known: &dyn Fn(&str) -> bool) -> Vec<Labelled> {
-    let mut scanner = Scanner { text, is_known, found: Vec::new(), read_to: ReadTo::default() };
+    let mut scanner =
+        Scanner { text, is_known, found: Vec::new(), labels: Default::default(), read_to: ReadTo::default() };
     anchors::for_each(text, &mut |anchor, at| scanner.look_at(anchor, at));
     let mut found = scanner.found;
     found.sort_by_key(|find| (find.span.start, std::cmp::Reverse((find.span.end, find.sureness))));
@@ -61,6 +65,7 @@ pub fn find_labelled_knowing(text: &[u8], is_known: &dyn Fn(&str) -> bool) -> Ve
         }
         overlaps
     });
+    quotations::remove(text, &mut found);
     found
 }
 
@@ -72,7 +77,7 @@ pub fn literal_after(text: &[u8], label: &Range<usize>) -> (Option<Range<usize>>
     let value =
         str::from_utf8(&text[literal.span.clone()]).ok().filter(|value| value.len() >= judge::SHORTEST);
     let is_literal =
-        value.is_some_and(|value| !judge::is_code(value, literal.is_quoted, &text[literal.end..]));
+        value.is_some_and(|value| !code::is_code(value, literal.is_quoted, &text[literal.end..]));
     (is_literal.then_some(literal.span), literal.end)
 }
 
@@ -80,6 +85,7 @@ struct Scanner<'a> {
     text: &'a [u8],
     is_known: &'a dyn Fn(&str) -> bool,
     found: Vec<Labelled>,
+    labels: label::Labels<'a>,
     read_to: ReadTo,
 }
 
@@ -101,6 +107,9 @@ impl Scanner<'_> {
             Anchor::Label => self.label(at),
             Anchor::Url => self.url(at),
             Anchor::Login => self.login_without_scheme(at),
+            Anchor::LoginCall => self.login_call(at),
+            Anchor::LoginCommand => self.login_command(at),
+            Anchor::WebKey => self.web_key(at),
             Anchor::Jwt => self.jwt(at),
             Anchor::AwsKeyId => self.beside_aws_key_id(at),
             Anchor::ShortOption => self.password_option(at + 1),
@@ -109,10 +118,7 @@ impl Scanner<'_> {
         }
     }
 
-    /// Whether the value counts.
-    fn add(&mut self, span: Range<usize>, label: &[u8], sureness: Sureness) -> bool {
-        let counts = !context::is_compared(self.text, span.start);
-        self.found.extend(counts.then(|| Labelled { span, name: label::mask_name(label), sureness }));
-        counts
+    fn add(&mut self, span: Range<usize>, label: &[u8], sureness: Sureness) {
+        self.found.push(Labelled { span, name: label::mask_name(label), sureness });
     }
 }

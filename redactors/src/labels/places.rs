@@ -30,8 +30,7 @@ impl Scanner<'_> {
         let Some(url) = Url::split(&whole) else { return };
         let in_text = |part: &Range<usize>| start + part.start - 4..start + part.end - 4;
         let host = &whole[url.host.clone()];
-        let is_local = ["localhost", "127.0.0.1"].iter().any(|local| host.starts_with(local))
-            || host.contains("example");
+        let is_local = ["localhost", "127.0.0.1"].iter().any(|local| host.starts_with(local));
         let proof = if is_local { Proof::Assigned } else { Proof::Place };
         let has_password =
             url.password.as_ref().is_some_and(|password| self.password(in_text(password), proof));
@@ -48,7 +47,10 @@ impl Scanner<'_> {
         {
             let path = location.trim_end_matches('/');
             let last = path.rfind('/').map_or(path.len(), |slash| slash + 1);
-            self.token(in_text(&(url.host.start + last..url.host.start + path.len())), b"webhook");
+            // `we_…` is a webhook's id in an API.
+            if path.as_bytes().get(last + 2) != Some(&b'_') || path.len() - last > 32 {
+                self.token(in_text(&(url.host.start + last..url.host.start + path.len())), b"webhook");
+            }
         }
     }
 
@@ -68,7 +70,15 @@ impl Scanner<'_> {
         let is_known = str::from_utf8(&self.text[span.clone()]).is_ok_and(self.is_known);
         let is_real = is_known
             || judge::sureness(self.text, &Literal::enclosed(span.clone()), Says::Password, proof).is_some();
-        is_real && self.add(span, b"password", Sureness::Place)
+        is_real
+            .then(|| {
+                self.add(
+                    span,
+                    b"password",
+                    if proof == Proof::Beside { Sureness::Chosen } else { Sureness::Place },
+                )
+            })
+            .is_some()
     }
 
     /// Go's `user:password@tcp(host)`, and Oracle's `thin:user/password@host`.

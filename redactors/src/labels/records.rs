@@ -7,8 +7,11 @@ use super::blocks::to_bracket;
 use super::joint::{self, Joint};
 use super::judge::Proof;
 use super::label::{self, Label, Says};
-use super::literal::Literal;
-use super::text::{after, before, byte_before, contains, indent, line_before, run, run_back};
+use super::literal::{LONGEST, Literal};
+use super::text::{
+    after, after_blanks, before, byte_at, byte_before, contains, indent, line_after, line_before, run,
+    run_back,
+};
 use crate::secretlike::words::{ends_in_any, is_any, is_name_byte};
 
 /// How far a record reaches on either side of the field that names it.
@@ -20,6 +23,13 @@ impl Scanner<'_> {
         let (text, name) = (self.text, &self.text[label.span.clone()]);
         if is_any(name, "secret issecret is_secret") && is_true(text, &label.span) {
             return self.marked_value(label.span.start);
+        }
+        // Azure's vault gives a secret's address, and its value some fields further on.
+        if before(text, label.span.start, 24).ends_with(b".vault.azure.net/") {
+            let value = fields(text, label.span.end..text.len().min(label.span.end + REACH), "value").next();
+            return value.into_iter().for_each(|(_, start)| {
+                _ = self.literal(&Label { says: Says::Password, ..label.clone() }, start, Proof::Place)
+            });
         }
         let Some(field) = field_before(text, label.span.start) else { return };
         let own = &text[field.clone()];
@@ -33,7 +43,16 @@ impl Scanner<'_> {
         } else if is_any(own, "type") && is_any(name, "secret password") {
             self.marked_value(field.start);
         } else if ends_in_any(own, "name key variable").is_some() || is_any(own, "id set") {
-            let Some((joint, start)) = value_field(text, &field, label.span.end) else { return };
+            let tag = line_after(text, label.span.end);
+            let in_element = || {
+                let end =
+                    tag.iter().position(|&byte| byte == b'>').filter(|&end| !tag[..end].ends_with(b"/"));
+                end.filter(|_| is_attribute(text, &field))
+                    .map(|end| (Joint::Element, label.span.end + end + 1))
+            };
+            let Some((joint, start)) = value_field(text, &field, label.span.end).or_else(in_element) else {
+                return;
+            };
             self.value(label, if joint == Joint::Blank { Joint::Sentence } else { joint }, start);
         }
     }
@@ -48,10 +67,38 @@ impl Scanner<'_> {
         let is_type = || field_before(self.text, at).is_some_and(|field| is_any(&self.text[field], "type"));
         if is_true(self.text, &word) || (self.text[word.clone()] == *b"SecureString" && is_type()) {
             self.marked_value(word.start);
+        } else if self.text[word.clone()] == *b"ConvertTo-SecureString" {
+            let start = after_blanks(self.text, word.end);
+            let start = after_blanks(
+                self.text,
+                start + if self.text[start..].starts_with(b"-String") { 7 } else { 0 },
+            );
+            self.password(Literal::at(self.text, start).span, Proof::Place);
         } else {
             self.read_to.label = at;
             self.label(at);
             self.read_to.label = word.end;
+        }
+    }
+
+    /// The private fields of a JSON Web Key.
+    pub(super) fn web_key(&mut self, at: usize) {
+        let text = self.text;
+        if at < self.read_to.manifest || byte_before(text, at) != b'"' {
+            return;
+        }
+        let start = at
+            - to_bracket(before(text, at, LONGEST.min(at - self.read_to.manifest)).iter().rev(), b'}', b'{');
+        self.read_to.manifest = at + to_bracket(after(text, at, LONGEST).iter(), b'{', b'}');
+        for quote in
+            memchr::memchr_iter(b'"', &text[start..self.read_to.manifest]).map(|offset| start + offset)
+        {
+            let name = quote + 1..run(text, quote + 1, 3, |byte| byte.is_ascii_lowercase());
+            if is_any(&text[name.clone()], "d k p q dp dq qi")
+                && let Some((Joint::Sign, start)) = joint::after_label(text, &name)
+            {
+                self.literal(&Label { span: at..at, says: Says::Secret }, start, Proof::Place);
+            }
         }
     }
 
@@ -63,6 +110,10 @@ impl Scanner<'_> {
             self.judge(&label, &value, Proof::Place);
         }
     }
+}
+
+fn is_attribute(text: &[u8], field: &Range<usize>) -> bool {
+    byte_at(text, field.end) == b'=' && contains(before(text, field.start, 120), "<")
 }
 
 fn is_true(text: &[u8], word: &Range<usize>) -> bool {
@@ -97,7 +148,7 @@ fn value_field(text: &[u8], field: &Range<usize>, from: usize) -> Option<(Joint,
         .take_while(|(index, line)| *index == 0 || !starts_record(line))
         .map(|(_, line)| line.len())
         .sum();
-    let is_attribute = contains(line_before(text, field.start), "<") && text[field.end] == b'=';
+    let is_attribute = is_attribute(text, field);
     let mut end = from + by_lines.min(to_bracket(ahead.iter(), b'{', b'}'));
     if is_attribute {
         end = run(text, from, REACH, |byte| byte != b'>');
@@ -110,7 +161,10 @@ fn value_field(text: &[u8], field: &Range<usize>, from: usize) -> Option<(Joint,
     fields(text, from..end, NAMES).next().or_else(|| {
         let behind = before(text, field.start, REACH);
         let own = line_before(text, field.start);
-        let start = match (is_attribute, behind.ends_with(b"\"")) {
+        let start = match (
+            is_attribute,
+            behind.ends_with(b"\"") || text[field.end..].trim_ascii_start().starts_with(b"="),
+        ) {
             (true, _) => to_bracket(behind.iter().rev(), b'>', b'<'),
             (_, true) => {
                 Some(to_bracket(behind.iter().rev(), b'}', b'{')).filter(|&length| length < behind.len())?
@@ -121,7 +175,7 @@ fn value_field(text: &[u8], field: &Range<usize>, from: usize) -> Option<(Joint,
                     .then_some(above.len() + 1 + own.len())?
             }
         };
-        fields(text, field.start - start..field.start, "value").last()
+        fields(text, field.start - start..field.start, "value default").last()
     })
 }
 

@@ -6,13 +6,49 @@ use super::Scanner;
 use super::judge::Proof;
 use super::label::Label;
 use super::literal::{LONGEST, Literal};
-use super::text::{line_after, line_before, run};
-use crate::secretlike::words::is_name_byte;
+use super::text::{byte_at, line_after, line_before, run};
+use crate::secretlike::words::{has_word, is_name_byte};
 
 /// The first that a heading has parts its cells. Two blanks stand for two or more.
 const BORDERS: [&str; 7] = ["│", "┃", "|", "\t", ",", ";", "  "];
 
 impl Scanner<'_> {
+    fn cell(&mut self, label: &Label, cell: &Range<usize>) {
+        self.judge(label, &Literal::enclosed(cell.clone()), Proof::Assigned);
+    }
+
+    /// The rows of `INSERT INTO table (columns) VALUES (…), (…)`. Whether the line starts such a statement.
+    fn sql_rows(&mut self, line: Range<usize>) -> bool {
+        let text = self.text;
+        let bracket = |from: usize, sign: u8| {
+            Some(run(text, from, LONGEST, |byte| byte != sign && byte != b';'))
+                .filter(|&at| byte_at(text, at) == sign)
+        };
+        let Some(open) = bracket(line.start, b'(')
+            .filter(|&open| open < line.end && has_word(&text[line.start..open], "into"))
+        else {
+            return false;
+        };
+        let Some(mut at) = bracket(open, b')') else { return false };
+        let labels: Vec<_> =
+            cells(text, open + 1..at, ",").into_iter().map(|cell| self.labels.at(text, cell)).collect();
+        while let Some(open) = bracket(at, b'(').filter(|open| open - at < 32) {
+            at = open;
+            for label in &labels {
+                let value = Literal::at(
+                    text,
+                    run(text, (at + 1).min(text.len()), 80, |byte| byte.is_ascii_whitespace()),
+                );
+                if let Some(label) = label.as_ref().filter(|_| value.is_quoted) {
+                    self.cell(label, &value.span);
+                }
+                at = run(text, value.end, 80, |byte| !b",)".contains(&byte));
+            }
+        }
+        self.read_to.table = at.max(line.end);
+        true
+    }
+
     pub(super) fn column(&mut self, label: &Label) {
         let text = self.text;
         let start = label.span.start - line_before(text, label.span.start).len();
@@ -21,6 +57,9 @@ impl Scanner<'_> {
             return;
         }
         self.read_to.table = end;
+        if self.sql_rows(start..end) || text[start..end].iter().any(|byte| b"=:{'".contains(byte)) {
+            return;
+        }
         let has = |border: &&str| super::text::contains(text[start..end].trim_ascii(), border);
         let Some(border) = BORDERS.into_iter().find(has) else { return };
         let headings = cells(text, start..end, border);
@@ -31,7 +70,7 @@ impl Scanner<'_> {
         if !headings.iter().all(is_heading) || headings.iter().filter(|cell| !cell.is_empty()).count() < 2 {
             return;
         }
-        let labels: Vec<_> = headings.iter().map(|cell| Label::of(text, cell.clone())).collect();
+        let labels: Vec<_> = headings.iter().map(|cell| self.labels.at(text, cell.clone())).collect();
         let mut at = run(text, end, 2, |byte| b"\r\n".contains(&byte));
         while at < text.len() {
             let row = at..run(text, at, LONGEST, |byte| byte != b'\n');
@@ -39,12 +78,19 @@ impl Scanner<'_> {
             let cells = cells(text, row.clone(), border);
             if cells.len() == headings.len() {
                 for (label, cell) in labels.iter().zip(cells) {
-                    label.iter().for_each(|label| {
-                        _ = self.judge(label, &Literal::enclosed(cell.clone()), Proof::Assigned)
-                    });
+                    label.iter().for_each(|label| self.cell(label, &cell));
                 }
             } else if !is_rule {
-                break;
+                // Where a cell is empty, only its place tells a column.
+                let below = |heading: &Range<usize>| {
+                    cells.iter().find(|cell| cell.start - row.start == heading.start - start)
+                };
+                if border != "  " || headings.iter().filter_map(below).count() < 2 {
+                    break;
+                }
+                for (label, cell) in labels.iter().zip(headings.iter().map(below)) {
+                    label.iter().zip(cell).for_each(|(label, cell)| self.cell(label, cell));
+                }
             }
             (self.read_to.table, at) = (row.end, row.end + 1);
         }

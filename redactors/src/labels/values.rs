@@ -4,13 +4,18 @@ use super::joint::{self, Joint};
 use super::judge::{self, Proof};
 use super::label::{self, Label, Says};
 use super::literal::{Literal, after_quote};
-use super::text::{after_blanks, before, byte_at, byte_before, ends_line, line_after, run, run_back};
+use super::text::{
+    after_blanks, before, byte_at, byte_before, ends_line, line_after, line_before, run, run_back,
+};
 use super::{Scanner, Sureness, context};
 use crate::secretlike::words::{ends_in_any, has_word, is_any, is_name_byte};
 
 /// The words that stand before the credential in an `Authorization` header.
 const SCHEMES: &str = "bearer basic token bot apikey api-key key oauth negotiate ntlm jwt ssws splunk dpop client-id \
     geniekey sharedkey zoho-oauthtoken deepl-auth-key";
+
+/// Labels of a user and a password together.
+const LOGINS: &str = "auth authentication credential credentials creds";
 
 impl Scanner<'_> {
     pub(super) fn label(&mut self, at: usize) {
@@ -20,24 +25,35 @@ impl Scanner<'_> {
         }
         let span = label::name_around(text, at + usize::from(!is_name_byte(text[at])));
         self.read_to.label = span.end;
-        let Some(mut label) = Label::of(text, span) else { return };
+        let Some(mut label) = self.labels.at(text, span) else { return };
         let joint = joint::after_label(text, &label.span);
-        let is_in_query = byte_at(text, label.span.end) == b'='
+        let is_signed_header =
+            || label.says == Says::InQuery && has_word(line_before(text, label.span.start), "authorization");
+        let is_in_query = matches!(byte_at(text, label.span.end), b'=' | b'%')
             && (b"?&".contains(&byte_before(text, label.span.start))
-                || ends_in_any(before(text, label.span.start, 4), "amp;").is_some());
+                || ends_in_any(before(text, label.span.start, 6), r"&amp; \u0026 %26 %3f").is_some()
+                || is_signed_header());
         match (label.says, joint) {
             (Says::Cookies, Some((_, start))) => return self.cookies(&label, start),
             (Says::Session, _) => return self.session_cookie(&label),
             (_, Some((_, start))) if is_in_query => {
                 label.says = if label.says == Says::Password { label.says } else { Says::Secret };
-                self.judge(&label, &Literal::bare(text, start, b"&#<>="), Proof::Place);
+                self.judge(&label, &Literal::bare(text, start, b"&#<>?"), Proof::Place);
                 return;
             }
             (Says::InQuery | Says::Cookies, _) => return,
             _ => {}
         }
-        let is_found = joint.is_some_and(|(joint, start)| self.value(&label, joint, start));
+        let is_found = match joint {
+            Some((joint, start)) => self.value(&label, joint, start),
+            // After a comma it is the heading of a table's last column.
+            None => {
+                !line_before(text, label.span.start).contains(&b',')
+                    && self.next_lines(&label, joint::after_closers(text, label.span.end))
+            }
+        };
         if !is_found {
+            self.piped_password(&label);
             self.record(&label);
             self.column(&label);
         }
@@ -51,9 +67,8 @@ impl Scanner<'_> {
             Joint::Code => self.strings_in_code(label, start),
             Joint::Sign | Joint::Sentence if self.block(label, start) => true,
             Joint::Sign => {
-                let start = after_mark(text, start);
                 let is_found = self.literal(label, start, context::proof_of_setting(text, label));
-                // A plan or a word diff shows two values.
+                // A plan shows the old value and the new.
                 self.strings_in_code(label, start) || is_found
             }
             Joint::Sentence => self.literal(label, start, Proof::Assigned),
@@ -66,8 +81,10 @@ impl Scanner<'_> {
                     (_, true) => Proof::Assigned,
                     _ => Proof::Beside,
                 };
+                let is_verb =
+                    proof == Proof::Beside && ends_in_any(&text[label.span.clone()], "pass").is_some();
                 (text[start] == b'{' && self.block(label, start))
-                    || (text[start] != b'-' && self.literal(label, start, proof))
+                    || (text[start] != b'-' && !is_verb && self.literal(label, start, proof))
                     || (text[start..].starts_with(b"or ") && self.strings_in_code(label, start))
                     || joint::in_sentence(text, &label.span, start)
                         .is_some_and(|start| self.value(label, Joint::Sentence, start))
@@ -76,8 +93,22 @@ impl Scanner<'_> {
     }
 
     pub(super) fn literal(&mut self, label: &Label, start: usize, proof: Proof) -> bool {
-        let literal = Literal::quoted(self.text, start).unwrap_or_else(|| self.bare_value(start));
-        self.judge(label, &literal, proof)
+        let (text, start) = (self.text, after_mark(self.text, start));
+        let in_braces = || {
+            let end = run(text, start, 128, |byte| byte != b'}' && byte > b' ');
+            let is_odbc = byte_before(text, label.span.start) == b';'
+                && byte_at(text, start) == b'{'
+                && byte_at(text, end) == b'}';
+            is_odbc.then(|| Literal::enclosed(start + 1..end))
+        };
+        let literal =
+            Literal::quoted(text, start).or_else(in_braces).unwrap_or_else(|| self.bare_value(start));
+        let is_found = self.judge(label, &literal, proof);
+        // A word diff shows the new value right after the old.
+        let is_new_value = |new: &[u8]| !new.starts_with(&text[label.span.clone()]);
+        (text[literal.end..].strip_prefix(b"-]{+").is_some_and(is_new_value)
+            && self.judge(label, &Literal::at(text, literal.end + 4), proof))
+            || is_found
     }
 
     /// Inside a value that was read already, the next one ends at the next sign.
@@ -100,13 +131,26 @@ impl Scanner<'_> {
         {
             (literal, says, proof) = (Literal::bare(text, scheme.end + 1, b""), Says::Secret, Proof::Place);
         }
+        // `user:password`.
+        if has_word(name, LOGINS)
+            && byte_at(text, scheme.end) == b':'
+            && scheme.end < literal.span.end
+            && scheme.len() > 2
+            && byte_at(text, scheme.end + 1) != b'/'
+        {
+            (literal.span.start, says, proof) = (scheme.end + 1, Says::Password, Proof::Beside);
+        } else if says == Says::Vague
+            && context::is_key_of_a_service(text, label, &text[literal.span.clone()])
+        {
+            says = Says::Secret;
+        }
         let Ok(value) = str::from_utf8(&text[literal.span.clone()]) else { return false };
         let is_known = says == Says::Password && (self.is_known)(value) && byte_at(text, literal.end) != b'(';
         let sureness = is_known.then_some(Sureness::Chosen).or_else(|| {
             judge::sureness(text, &literal, says, proof)
                 .filter(|_| !context::is_in_harmless_list(text, label))
         });
-        sureness.is_some_and(|sureness| self.add(literal.span, name, sureness))
+        sureness.map(|sureness| self.add(literal.span, name, sureness)).is_some()
     }
 
     /// The text of an element, or of the element that follows a property list's `<key>`.
@@ -128,11 +172,11 @@ impl Scanner<'_> {
         const MOST_STRINGS: usize = 8;
         const WIDEST_GAP: usize = 80;
         let text = self.text;
-        let is_login =
-            has_word(&text[label.span.clone()], "auth authentication credential credentials creds");
+        let is_login = has_word(&text[label.span.clone()], LOGINS);
         if (label.says == Says::Vague && !is_login) || start < self.read_to.expression {
             return false;
         }
+        let is_option = byte_before(text, label.span.start) == b'-';
         let login = Label { says: Says::Password, ..label.clone() };
         let mut depth = usize::from(byte_before(text, run_back(text, start, 8, |byte| byte == b' ')) == b'(');
         let (mut at, mut gap, mut count, mut is_found) = (start, start, 0, false);
@@ -150,7 +194,7 @@ impl Scanner<'_> {
                 b'(' | b'[' => depth += 1,
                 b')' | b']' if depth > 0 => depth -= 1,
                 b',' if depth > 0 => {}
-                b'\n' if depth > 0 && at < text.len() => {}
+                b'\n' if (depth > 0 || (is_option && count == 0)) && at < text.len() => {}
                 b'\n' | b',' | b';' | b')' | b']' | b'}' | b'#' | b'"' | b'\'' => break,
                 _ => {}
             }
@@ -158,6 +202,27 @@ impl Scanner<'_> {
         }
         self.read_to.expression = if is_found { gap } else { start };
         is_found
+    }
+
+    /// `login("user", "password")` and `connect(host, "user", "password")`.
+    pub(super) fn login_call(&mut self, at: usize) {
+        let (text, mut at) = (self.text, run(self.text, at, 16, |byte| byte != b'(') + 1);
+        for index in 0..4 {
+            let start = run(text, at, 40, |byte| byte.is_ascii_whitespace());
+            let end = match Literal::quoted(text, start) {
+                Some(string)
+                    if index > 0 && string.is_quoted && self.password(string.span.clone(), Proof::Beside) =>
+                {
+                    return;
+                }
+                Some(string) => string.end,
+                None => run(text, start, 40, |byte| is_name_byte(byte) || byte == b'$'),
+            };
+            if byte_at(text, end) != b',' {
+                return;
+            }
+            at = end + 1;
+        }
     }
 
     /// `name=value; name=value` after a `Cookie` header or option.
@@ -210,10 +275,19 @@ fn opens_a_session(cookie: &[u8]) -> bool {
     ) && !has("csrf xsrf forgery _hj _ga")
 }
 
-/// Skips a word diff's `[-` or `{+`, and YAML's anchor or tag.
+/// Skips a word diff's mark, a string's prefix, a bracket around one word, and YAML's anchor or tag.
 pub(super) fn after_mark(text: &[u8], start: usize) -> usize {
     match text[start..] {
         [b'[', b'-', ..] | [b'{', b'+', ..] => start + 2,
+        [b'b' | b'r' | b'u' | b'N' | b'E' | b'L' | b'@', b'"' | b'\'', ..] => start + 1,
+        [b'[', ..]
+            if byte_at(
+                text,
+                run(text, start + 1, 512, |byte| is_name_byte(byte) || b"+/=:".contains(&byte)),
+            ) == b']' =>
+        {
+            start + 1
+        }
         [b'&', ..] | [b'!', b'!', ..] => match run(text, start + 2.min(text.len() - start), 40, is_name_byte)
         {
             end if byte_at(text, end) == b' ' && !ends_line(text, end) => end + 1,
@@ -228,6 +302,11 @@ fn secret_part(text: &[u8], literal: &Literal) -> Literal {
     let Literal { span, .. } = literal;
     if literal.is_quoted && matches!(text[span.clone()], [b'[', b'-', ..] | [b'{', b'+', ..]) {
         return Literal::bare(text, span.start + 2, b"");
+    }
+    if let Some(inner) =
+        Literal::quoted(text, span.start).filter(|inner| literal.is_quoted && inner.end == span.end)
+    {
+        return inner;
     }
     let is_inside = byte_at(text, literal.end) == b'}' && !literal.is_quoted;
     let start = match text[span.clone()] {

@@ -2,7 +2,7 @@
 
 use super::providers::provider_token;
 use super::random::looks_random;
-use super::words::{has_word, is_any, words};
+use super::words::{has_word, is_any, starts_with_any, words};
 
 /// The prefixes of the variables that a framework ships to the browser or the app.
 const SHIPPED: &str = "NEXT_PUBLIC_ NUXT_PUBLIC_ EXPO_PUBLIC_ PUBLIC_ VITE_ REACT_APP_ VUE_APP_ GATSBY_ NG_APP_ \
@@ -17,10 +17,6 @@ const DERIVED_STARTS: &str = "$2a$ $2b$ $2y$ $1$ $5$ $6$ $y$ $P$ $S$ $apr1$ $arg
     sha256- sha384- sha512- SHA256: md5: h1: ENC[ ENC( encrypted: $ANSIBLE_VAULT vault:v AQICAH AQAAAAEAACcQ AQAAAAIAAYag \
     EJ[ U2FsdGVkX1";
 
-fn starts_with_any(text: &str, starts: &str) -> bool {
-    starts.split(' ').any(|start| text.starts_with(start))
-}
-
 /// Whether a value is public by design, as its key or its own start says. A URL's password never is.
 pub fn is_public(key: &str, value: &str) -> bool {
     let name = key.as_bytes();
@@ -34,9 +30,10 @@ pub fn is_public(key: &str, value: &str) -> bool {
     let is_published =
         has_word(name, "publishable") || (is_any(last[0], "public anon site") && is_any(last[1], "key"));
     let is_stripe_product = value.strip_prefix("prod_").is_some_and(|id| id.len() == 14);
+    let is_wallet = value.starts_with("0x") && value.len() == 42;
     let is_said = is_public_id || is_published || starts_with_any(key, SHIPPED);
     let is_shown = starts_with_any(value, PUBLIC_STARTS) || value.ends_with(".apps.googleusercontent.com");
-    (is_said || is_shown || is_stripe_product)
+    (is_said || is_shown || is_stripe_product || is_wallet)
         && !has_word(name, "secret password passwd private")
         && provider_token(value).is_none()
 }
