@@ -2,7 +2,7 @@
 
 use super::judge::{ABOUT_SECRETS, Proof};
 use super::literal::Literal;
-use super::text::{after, before, byte_at, byte_before, contains};
+use super::text::{after, before, byte_at, byte_before};
 use crate::secretlike::words::has_word;
 
 const LONGEST: usize = 200;
@@ -105,12 +105,7 @@ pub(super) fn is_lone_choice(text: &[u8], literal: &Literal) -> bool {
     let stem = value.split(['-', '_']).next().filter(|stem| stem.len() >= 3).unwrap_or(&value);
     // The same password may be given twice.
     let is_near = |near: &[u8]| {
-        let mut lines = near.split(|&byte| byte == b'\n');
-        lines.any(|line| {
-            contains(line, stem)
-                && !(has_word(line, "password pass")
-                    && !std::ptr::eq(line.as_ptr_range().end, text[span.start..].as_ptr()))
-        })
+        memchr::memmem::find_iter(near, stem).any(|at| !has_word(before(near, at, 14), "password pass"))
     };
     let is_in_prose =
         !literal.is_quoted && byte_before(text, span.start) == b' ' && byte_at(text, span.end) == b' ' && {

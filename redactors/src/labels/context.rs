@@ -48,11 +48,13 @@ pub(super) fn proof_in_code(gap: &[u8], rest: &[u8], depth: usize, strings_befor
     };
     match gap {
         _ if is_key => None,
-        [] => (strings_before == 0).then_some(if prefix == 1 || depth > 0 || rest.starts_with(b")") {
-            Proof::Assigned
-        } else {
-            Proof::Beside
-        }),
+        [] | [b'<', b'<'] => (strings_before == 0).then_some(
+            if prefix == 1 || depth > 0 || !gap.is_empty() || matches!(rest, [b')' | b'}', ..]) {
+                Proof::Assigned
+            } else {
+                Proof::Beside
+            },
+        ),
         [.., b'|', b'|'] | [.., b'?', b'?' | b':'] | [b'-' | b'=', b'>'] => Some(Proof::Assigned),
         // A type, or a named argument.
         [.., b'=' | b':'] => {

@@ -41,7 +41,9 @@ pub(super) fn after_label(text: &[u8], label: &Range<usize>) -> Option<(Joint, u
     let is_string = is_quote(byte_at(text, label.end)) || byte_at(text, label.end) == b'\\';
     match byte_at(text, at) {
         b'>' if opener == b'<' => return Some((Joint::Element, at + 1)),
-        b',' if is_string || byte_before(text, label.start) == b':' => return Some((Joint::Code, at + 1)),
+        b',' if is_string || b":{".contains(&byte_before(text, label.start)) => {
+            return Some((Joint::Code, at + 1));
+        }
         // An image's tag, and a pattern's alternatives.
         b':' if byte_before(text, label.start) == b'/'
             && at == label.end

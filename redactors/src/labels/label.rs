@@ -49,7 +49,7 @@ const OPENS_NOTHING: &str = "page next prev previous continuation pagination pag
     requestverification request idempotency idempotence idempotent cancellation lock lease change concurrency \
     correlation dedup dedupe deduplication cache sort partition row range hash foreign routing shard object blob \
     file bucket project issue tag lookup index unique group item record entity node message translation trace \
-    parameter site pub host gpg pgp hot mon socket instrumentation recv fencing restore image asset etag design color kms verify";
+    parameter site pub host gpg pgp hot mon socket instrumentation recv fencing restore image asset etag design color component style variant layer kms verify";
 /// Anywhere in a label, these say that the value is derived from a secret, or is a fact about one.
 const DERIVED: &str = "hashed encrypted crypted digest checksum sha md fingerprint thumbprint cipher ciphertext \
     sealed masked public publishable anon example sample dummy fake mock";

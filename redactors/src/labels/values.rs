@@ -81,10 +81,12 @@ impl Scanner<'_> {
                     (_, true) => Proof::Assigned,
                     _ => Proof::Beside,
                 };
+                let is_pair = !is_option
+                    && matches!(text[run(text, start, 24, |byte| byte.is_ascii_alphabetic() || b"_.".contains(&byte))..], [b'=', next, ..] if next > b' ' && next != b'=');
                 let is_verb =
                     proof == Proof::Beside && ends_in_any(&text[label.span.clone()], "pass").is_some();
                 (text[start] == b'{' && self.block(label, start))
-                    || (text[start] != b'-' && !is_verb && self.literal(label, start, proof))
+                    || (text[start] != b'-' && !is_verb && !is_pair && self.literal(label, start, proof))
                     || (text[start..].starts_with(b"or ") && self.strings_in_code(label, start))
                     || joint::in_sentence(text, &label.span, start)
                         .is_some_and(|start| self.value(label, Joint::Sentence, start))
