@@ -1,5 +1,6 @@
 //! Asks git questions: by argv, with no shell, and without writing to the repository.
 
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -70,6 +71,30 @@ pub fn is_ignored(path: &Path) -> Option<bool> {
         Err(GitError::Failed(Some(1))) => Some(false),
         Err(_) => None,
     }
+}
+
+/// Those of the absolute paths that git ignores, with one process for a few hundred of each repository.
+pub fn ignored<'a>(paths: impl Iterator<Item = &'a Path>) -> HashSet<PathBuf> {
+    listed(paths, &["--others", "--ignored", "--exclude-standard"])
+}
+
+/// Those of the absolute paths that `git ls-files` lists with these options, each in its own repository.
+pub fn listed<'a>(paths: impl Iterator<Item = &'a Path>, options: &[&str]) -> HashSet<PathBuf> {
+    /// Keeps a command line well within the system's limit.
+    const AT_ONCE: usize = 200;
+    let mut repositories: BTreeMap<&Path, Vec<&OsStr>> = BTreeMap::new();
+    for (root, path) in paths.filter_map(|path| Some((top(path.parent()?)?, path))) {
+        repositories.entry(root).or_default().extend(path.strip_prefix(root).map(Path::as_os_str));
+    }
+    let question = [&["--literal-pathspecs", "ls-files", "-z"], options, &["--"]].concat();
+    let mut listed = HashSet::new();
+    for (root, files) in repositories {
+        for some in files.chunks(AT_ONCE) {
+            let arguments = Vec::from_iter(question.iter().map(OsStr::new).chain(some.iter().copied()));
+            listed.extend(paths_in(&run(root, &arguments).unwrap_or_default()).map(|name| root.join(name)));
+        }
+    }
+    listed
 }
 
 fn ask_about(path: &Path, question: &[&str]) -> Result<Vec<u8>, GitError> {

@@ -5,27 +5,17 @@ use crate::app::message::{listed, program};
 use crate::app::outcome::Outcome;
 use crate::app::policy::Policy;
 use crate::app::secrets::Scope;
-use crate::app::secrets::mask::masked;
+use crate::app::secrets::caught::{self, Masked, SHORTEST_TEXT};
 use crate::app::store::session::Session;
-
-/// The shortest text that can hold a secret: a weak one with its key.
-const SHORTEST: usize = 4;
 
 pub fn mask(scope: &Scope, caller: &Caller, texts: &[String]) -> Outcome {
     if !caller.can.replace_output {
         return Outcome::default();
     }
-    let size = texts.iter().map(String::len).sum();
-    let session = Session::new(&scope.policy.places, caller.session.as_deref());
-    let (mut changed, mut names) = (Vec::new(), Vec::new());
-    for (index, text) in texts.iter().enumerate().filter(|(_, text)| text.len() >= SHORTEST) {
-        let findings = scope.findings(&session, text, size);
-        if !findings.is_empty() {
-            changed.push((index, masked(text, &findings)));
-            names.extend(findings.iter().map(|finding| finding.name));
-        }
-    }
-    let shortfalls = if size < SHORTEST { &[] } else { scope.known().shortfalls.as_slice() };
+    let Masked { changed, names } =
+        scope.mask(&Session::new(&scope.policy.places, caller.session.as_deref()), texts);
+    let is_short = texts.iter().all(|text| text.len() < SHORTEST_TEXT);
+    let shortfalls = if is_short { &[] } else { scope.known().shortfalls.as_slice() };
     Outcome { changed, ..announce(scope, caller, names) }.and(tell_once(
         scope.policy,
         caller,
@@ -34,7 +24,7 @@ pub fn mask(scope: &Scope, caller: &Caller, texts: &[String]) -> Outcome {
 }
 
 /// Tells the person of each key the first time that it is masked, and the model once what a mask is.
-pub fn announce(scope: &Scope, caller: &Caller, mut names: Vec<&str>) -> Outcome {
+pub fn announce(scope: &Scope, caller: &Caller, mut names: Vec<String>) -> Outcome {
     let session = Session::new(&scope.policy.places, caller.session.as_deref());
     names.sort_unstable();
     names.dedup();
@@ -48,6 +38,14 @@ pub fn announce(scope: &Scope, caller: &Caller, mut names: Vec<&str>) -> Outcome
                  and programs get it as usual. Never write a mask into a file or a command: edit beside it, or refer to \
                  the variable. `{} keys` tells what the values are like.",
                 program()
+            )
+        }));
+        let has_caught = caught::kept(scope.policy).iter().any(|secret| names.contains(&secret.name));
+        outcome.notes.extend((has_caught && session.is_first("how to use a caught secret")).then(|| {
+            format!(
+                "cc-redact: a secret that was pasted or printed is kept for a day under its mask's NAME. Give it to a \
+                 command as \"$({cc} use NAME)\", or save it with `{cc} set FILE KEY '{{{{REDACTED:NAME}}}}'`.",
+                cc = program()
             )
         }));
     }

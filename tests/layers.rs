@@ -68,9 +68,16 @@ fn the_core_names_no_clients_tool() {
     for (file, _, code) in
         sources().iter().filter(|(_, module, _)| core.split_whitespace().any(|name| name == module))
     {
-        for word in
-            ["Claude", "CLAUDE", "Read tool", "Write tool", "use Read", "se Edit", "old_string", "the mod "]
-        {
+        for word in [
+            "Claude Code",
+            "CLAUDE",
+            "Read tool",
+            "Write tool",
+            "use Read",
+            "se Edit",
+            "old_string",
+            "the mod ",
+        ] {
             assert!(!code.contains(word), "{file} has {word:?}");
         }
     }

@@ -12,6 +12,7 @@ use crate::app::message::{printable, program};
 use crate::app::paths;
 use crate::app::policy::Policy;
 use crate::app::secrets::Scope;
+use crate::app::secrets::caught;
 use crate::app::secrets::harvest::{mask_name, parts_of};
 use crate::app::secrets::mask::marks;
 use crate::app::secrets::reveal::Reveal;
@@ -74,8 +75,11 @@ fn with_masks_filled(scope: &Scope, file: &SecretFile, document: &Document, give
     let (mut text, mut secrets, mut is_hidden, mut done) = (String::new(), Vec::new(), false, 0);
     for mark in marks::find(given).filter(|mark| !mark.name.is_empty()) {
         refuse_placeholders(&given[done..mark.span.start])?;
-        let (entry, secret) = behind_mask(file, document, mark.name)?;
-        is_hidden |= !is_shown(scope, file, entry);
+        let (entry, secret) = match behind_mask(file, document, mark.name) {
+            Ok((entry, secret)) => (Some(entry), secret),
+            Err(refusal) => (None, caught::value_of(scope.policy, mark.name).ok_or(refusal)?),
+        };
+        is_hidden |= entry.is_none_or(|entry| !is_shown(scope, file, entry));
         text.extend([&given[done..mark.span.start], secret.expose()]);
         secrets.push(secret);
         done = mark.span.end;

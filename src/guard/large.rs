@@ -9,7 +9,6 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::app::secrets::Scope;
-use crate::app::secrets::mask::masked;
 use crate::app::store::files::{self, LARGEST_FILE};
 use crate::app::store::session::Session;
 
@@ -39,10 +38,8 @@ pub(super) fn masked_copy(
     };
     let bytes = bytes.ok()?;
     let text = files::decode(&bytes);
-    let scope = scope.showing(&[&text]);
-    let findings = scope.findings(session, &text, bytes.len());
-    let names = findings.iter().map(|finding| finding.name.to_owned()).collect();
-    (!findings.is_empty()).then(|| (masked(&text, &findings), names))
+    let mut masked = scope.showing(&[&text]).mask(session, &[&text]);
+    Some((masked.changed.pop()?.1, masked.names))
 }
 
 /// The lines that will be read, after as many empty ones as keep their numbers right.

@@ -29,11 +29,7 @@ pub fn judge(scope: &Scope, caller: &Caller, path: &Path, lines: &Range<usize>) 
     let Some((copy, names)) = copy.flatten() else { return Outcome::default() };
     let note =
         format!("cc-redact: this is {} with its secrets masked. Edit it by that path.", places.display(path));
-    redirect(places, caller, path, copy.as_bytes(), note).and(outgoing::announce(
-        scope,
-        caller,
-        names.iter().map(String::as_str).collect(),
-    ))
+    redirect(places, caller, path, copy.as_bytes(), note).and(outgoing::announce(scope, caller, names))
 }
 
 fn show_view(scope: &Scope, caller: &Caller, path: &Path, protection: &Protection) -> Outcome {

@@ -2,11 +2,11 @@
 //!
 //! Names and paths come in folded: lower case, with forward slashes.
 
-use std::ffi::OsStr;
 use std::path::Path;
 
 use cc_redact_redactors::Format;
 
+use super::home::{self, Class};
 use crate::app::names;
 use crate::app::store::files;
 
@@ -47,30 +47,6 @@ const NAMES: &[&str] = &[
     ".vault-token",
 ];
 
-/// The credential files of common tools, from the home. A format is given where the name hides it.
-const TOOL_FILES: &[(&str, Option<Format>)] = &[
-    (".aws/credentials", Some(Format::Ini)),
-    (".config/gcloud/application_default_credentials.json", None),
-    (".config/gcloud/credentials.db", None),
-    (".config/gcloud/access_tokens.db", None),
-    (".azure/msal_token_cache.json", None),
-    (".kube/config", Some(Format::Yaml)),
-    (".docker/config.json", None),
-    (".config/containers/auth.json", None),
-    (".config/gh/hosts.yml", None),
-    (".config/glab-cli/config.yml", None),
-    (".config/git/credentials", None),
-    (".config/rclone/rclone.conf", Some(Format::Ini)),
-    (".config/sops/age/keys.txt", None),
-    (".cargo/credentials", Some(Format::Toml)),
-    (".cargo/credentials.toml", None),
-    (".gem/credentials", Some(Format::Yaml)),
-    (".terraform.d/credentials.tfrc.json", None),
-    (".cache/huggingface/token", None),
-    (".my.cnf", Some(Format::Ini)),
-    (".s3cfg", Some(Format::Ini)),
-];
-
 /// Folders of tools in which every file is a credential, but for `SSH_SETTINGS`.
 const TOOL_FOLDERS: [&str; 5] = [
     ".ssh/",
@@ -105,17 +81,6 @@ const WATCHED_NAMES: &[&str] = &[
 /// A remote's URL can hold a password.
 pub const GIT_SETTINGS: &str = ".git/config";
 
-const SHELL_PROFILES: [&str; 8] = [
-    ".bashrc",
-    ".bash_profile",
-    ".bash_login",
-    ".profile",
-    ".zshrc",
-    ".zshenv",
-    ".zprofile",
-    ".config/fish/config.fish",
-];
-
 pub(super) const TEMPLATE: &str = "a template";
 
 /// What people add to the name of a copy.
@@ -126,8 +91,21 @@ pub const LISTED_FOLDERS: [&str; 2] = [".ssh", ".aws/sso/cache"];
 
 /// The protected and watched files that a home may hold, from the home.
 pub fn home_files() -> impl Iterator<Item = &'static str> {
-    let dot_files = [".env", ".netrc", ".pgpass", ".git-credentials", ".pypirc", ".vault-token", ".npmrc"];
-    TOOL_FILES.iter().map(|(file, _)| *file).chain(dot_files).chain(SHELL_PROFILES)
+    home::FILES.iter().map(|(file, _)| *file).filter(|file| !file.contains('*'))
+}
+
+/// Those that each call looks for, since a login may make one at any time.
+pub(crate) fn home_files_by_name() -> impl Iterator<Item = &'static str> {
+    home::FILES.iter().take_while(|(_, class)| *class != Class::ByContent).map(|(file, _)| *file)
+}
+
+/// The row of the home's table in which a path ends, in any home.
+fn row_for(path: &str) -> Option<(&'static str, Class)> {
+    home::FILES
+        .iter()
+        .take_while(|(_, class)| *class != Class::ByContent)
+        .find(|(file, _)| ends_in(path, file))
+        .copied()
 }
 
 /// The walk tries each pattern on each name, so the first byte that differs settles it.
@@ -152,13 +130,12 @@ pub(super) fn pattern_for(path: &str) -> Option<&'static str> {
 }
 
 /// A quick test that lets the walk skip most names. It holds outside dot folders.
-pub(super) fn may_match(name: &OsStr) -> bool {
-    let Some(name) = name.to_str().map(str::to_ascii_lowercase) else { return true };
+pub(super) fn may_match(name: &str) -> bool {
     let is_copy = || COPY_ENDINGS.iter().any(|ending| name.ends_with(ending));
     name.starts_with('.')
         || name.contains('\\')
         || is_copy()
-        || NAMES.iter().chain(WATCHED_NAMES).any(|pattern| fits(pattern, &name))
+        || NAMES.iter().chain(WATCHED_NAMES).any(|pattern| fits(pattern, name))
 }
 
 fn exact_pattern_for(path: &str) -> Option<&'static str> {
@@ -172,7 +149,8 @@ fn exact_pattern_for(path: &str) -> Option<&'static str> {
     }
     let is_ssh_setting = || SSH_SETTINGS.iter().any(|pattern| fits(pattern, name));
     let holds_it = |tool: &&str| ends_in(folder, tool) || (*tool != ".ssh/" && folder.contains(tool));
-    let tool_file = TOOL_FILES.iter().map(|(file, _)| *file).find(|file| ends_in(path, file));
+    let tool_file =
+        row_for(path).and_then(|(file, class)| matches!(class, Class::Protected(_)).then_some(file));
     tool_file
         .or_else(|| TOOL_FOLDERS.into_iter().find(holds_it).filter(|_| !is_ssh_setting()))
         .or_else(|| ends_in(folder, ".env/").then_some(".env"))
@@ -189,17 +167,22 @@ pub(super) fn is_repeated_by(line: &str) -> bool {
 pub(super) fn is_watched(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     WATCHED_NAMES.iter().any(|pattern| fits(pattern, name))
-        || SHELL_PROFILES.iter().chain(&[GIT_SETTINGS]).any(|file| ends_in(path, file))
+        || ends_in(path, GIT_SETTINGS)
+        || matches!(row_for(path), Some((_, Class::Profile)))
 }
 
 /// The format of a file whose name doesn't tell it.
 pub(super) fn format_by_place(path: &str) -> Option<Option<Format>> {
-    let is_git_store = ends_in(path, ".config/git/credentials");
-    let is_env = SHELL_PROFILES.iter().any(|profile| ends_in(path, profile))
+    let is_in_env_folder =
         || path.rsplit_once('/').is_some_and(|(folder, name)| ends_in(folder, ".env") && !name.contains('.'));
-    let mut tool_files = TOOL_FILES.iter().chain(&[(GIT_SETTINGS, Some(Format::Ini))]);
-    let of_tool = tool_files.find(|(file, _)| ends_in(path, file)).and_then(|(_, format)| *format);
-    (is_git_store || is_env || of_tool.is_some()).then(|| of_tool.or(is_env.then_some(Format::Env)))
+    match row_for(path) {
+        // It has a URL on each line, though the name says INI.
+        Some((".config/git/credentials", _)) => Some(None),
+        Some((_, Class::Protected(Some(format)))) => Some(Some(format)),
+        Some((_, Class::Profile)) => Some(Some(Format::Env)),
+        _ if ends_in(path, GIT_SETTINGS) => Some(Some(Format::Ini)),
+        _ => is_in_env_folder().then_some(Some(Format::Env)),
+    }
 }
 
 /// Why a file that matches a built-in pattern is left alone.
@@ -221,11 +204,17 @@ pub(super) fn exemption(path: &Path, name: &str) -> Option<&'static str> {
     }
 }
 
+/// The word must be the name's marker: `.env.example`, `config.sample.json`, `example.env`, `.env-sample`.
+/// In `schema-registry.env` and `sample-app.key` it is part of another name.
 pub fn is_template(name: &str) -> bool {
-    // In `www.example.com.key` the word is part of a domain.
     let is_domain = ["example.com", "example.org", "example.net"].iter().any(|domain| name.contains(domain));
-    let marks_template = |part| names::TEMPLATE_MARKS.contains(&part) || part == "schema";
-    !is_domain && name.split(['.', '-', '_']).any(marks_template)
+    let is_mark = |word: &str| names::TEMPLATE_MARKS.contains(&word);
+    let ends_in_mark = |part: &str| part.rsplit(['-', '_']).next().is_some_and(is_mark);
+    // `schema.env` and `dist.env` are as likely a service's or a build's own.
+    let (first, rest) = name.split_once('.').unwrap_or((name, ""));
+    !is_domain
+        && ((first != "dist" && ends_in_mark(first))
+            || rest.split('.').any(|part| part == "schema" || ends_in_mark(part)))
 }
 
 fn is_source(name: &str) -> bool {

@@ -1,7 +1,9 @@
 //! What is this path? The answer comes from the built-in patterns, `.redactcc` and the settings.
 
 pub mod builtin;
+mod content;
 mod guard_files;
+mod home;
 mod patterns;
 mod settings;
 mod standing;
@@ -16,27 +18,39 @@ use std::path::{Path, PathBuf};
 
 use cc_redact_redactors::Format;
 pub use patterns::{Pattern, Patterns};
-pub use settings::{Layer, Level, Settings, SyncMode};
+pub use settings::{Kept, Layer, Level, Settings, SyncMode};
 pub use standing::{Protection, Standing};
 
 use crate::app::paths;
 use crate::app::places::{PATTERNS_FILE, Places};
 use crate::app::store::files;
+use crate::app::store::found::Found;
 
 /// Nothing is read until a question needs it.
 pub struct Policy {
     pub places: Places,
     patterns: OnceCell<(Patterns, Option<String>)>,
-    settings: OnceCell<Settings>,
+    settings: OnceCell<(Settings, Vec<Kept>)>,
     checkouts: OnceCell<Vec<PathBuf>>,
+    moves: OnceCell<Vec<(PathBuf, &'static str)>>,
+    found: OnceCell<Vec<Found>>,
 }
 
 impl Policy {
     pub fn load(places: Places) -> Self {
-        Self { places, patterns: OnceCell::new(), settings: OnceCell::new(), checkouts: OnceCell::new() }
+        let (patterns, settings, checkouts, moves, found) = Default::default();
+        Self { places, patterns, settings, checkouts, moves, found }
     }
 
     pub fn settings(&self) -> &Settings {
+        &self.loaded_settings().0
+    }
+
+    pub(crate) fn keeps(&self, kept: Kept) -> bool {
+        !self.loaded_settings().1.contains(&kept)
+    }
+
+    fn loaded_settings(&self) -> &(Settings, Vec<Kept>) {
         self.settings.get_or_init(|| Settings::load(&self.places))
     }
 

@@ -25,6 +25,24 @@ pub enum SyncMode {
     Deny,
 }
 
+/// What we keep on disk unless the user's config has `enabled = false` in the table of that name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kept {
+    Caught,
+    Backups,
+    Log,
+}
+
+const KEPT: [(&str, Kept); 3] =
+    [("caught.enabled", Kept::Caught), ("backups.enabled", Kept::Backups), ("log.enabled", Kept::Log)];
+
+/// What reading a file gives besides its layer.
+#[derive(Default)]
+struct Findings {
+    faults: Vec<String>,
+    not_kept: Vec<Kept>,
+}
+
 /// What one file sets.
 #[derive(Debug, Default)]
 pub struct Layer {
@@ -46,11 +64,17 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub(super) fn load(places: &Places) -> Self {
+    /// The settings, and what the user doesn't want kept.
+    pub(super) fn load(places: &Places) -> (Self, Vec<Kept>) {
         let mut problems = Vec::new();
-        let user = Layer::load(&places.user_config(), places, &mut problems);
-        let project = Layer::load(&places.project.join(SETTINGS_FILE), places, &mut problems);
-        Self { user, project, problems }
+        let (user, not_kept) = Layer::load(&places.user_config(), places, &mut problems);
+        let (project, ignored) = Layer::load(&places.project.join(SETTINGS_FILE), places, &mut problems);
+        for (name, _) in KEPT.iter().filter(|(_, kept)| ignored.contains(kept)) {
+            problems.push(format!(
+                "{SETTINGS_FILE}: `{name}` counts only in the user's config, so it is skipped"
+            ));
+        }
+        (Self { user, project, problems }, not_kept)
     }
 
     /// The level set for a rule. Where both files set one, the stricter holds.
@@ -77,40 +101,44 @@ impl Layer {
         level_of(id).or_else(|| level_of(family))
     }
 
-    fn load(path: &Path, places: &Places, problems: &mut Vec<String>) -> Self {
-        let (mut layer, mut faults) = (Self::default(), Vec::new());
+    fn load(path: &Path, places: &Places, problems: &mut Vec<String>) -> (Self, Vec<Kept>) {
+        let (mut layer, mut found) = (Self::default(), Findings::default());
         match files::read_text(path) {
-            Ok(text) => layer.read(&text, &mut faults),
+            Ok(text) => layer.read(&text, &mut found),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
-            Err(error) => faults.push(format!("it can't be read ({error}), so none of it applies")),
+            Err(error) => found.faults.push(format!("it can't be read ({error}), so none of it applies")),
         }
-        problems.extend(faults.iter().map(|fault| format!("{}: {fault}", places.display(path))));
-        layer
+        problems.extend(found.faults.iter().map(|fault| format!("{}: {fault}", places.display(path))));
+        (layer, found.not_kept)
     }
 
-    fn read(&mut self, text: &str, faults: &mut Vec<String>) {
+    fn read(&mut self, text: &str, found: &mut Findings) {
         match Document::parse(text) {
-            Ok(document) => self.read_table("", document.as_table(), faults),
+            Ok(document) => self.read_table("", document.as_table(), found),
             Err(error) => {
                 let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start).min(text.len())];
                 let line = memchr::memchr_iter(b'\n', before).count() + 1;
-                faults.push(format!("line {line} isn't valid TOML, so none of the file applies"));
+                found.faults.push(format!("line {line} isn't valid TOML, so none of the file applies"));
             }
         }
     }
 
-    fn read_table(&mut self, section: &str, table: &dyn TableLike, faults: &mut Vec<String>) {
+    fn read_table(&mut self, section: &str, table: &dyn TableLike, found: &mut Findings) {
         for (key, item) in table.iter() {
             let name = if section.is_empty() { key.to_owned() } else { format!("{section}.{key}") };
             if let Some(inner) = item.as_table_like() {
-                self.read_table(&name, inner, faults);
-            } else if let Err(expected) = self.set(&name, item) {
-                faults.push(format!("`{}` {expected}, so it is skipped", printable(&name)));
+                self.read_table(&name, inner, found);
+            } else if let Err(expected) = self.set(&name, item, &mut found.not_kept) {
+                found.faults.push(format!("`{}` {expected}, so it is skipped", printable(&name)));
             }
         }
     }
 
-    fn set(&mut self, name: &str, item: &Item) -> Result<(), &'static str> {
+    fn set(&mut self, name: &str, item: &Item, not_kept: &mut Vec<Kept>) -> Result<(), &'static str> {
+        if let Some((_, kept)) = KEPT.iter().find(|(key, _)| *key == name) {
+            not_kept.extend((!item.as_bool().ok_or("must be true or false")?).then_some(*kept));
+            return Ok(());
+        }
         match name {
             "reveal" => self.reveal = strings(item)?,
             "watch" => {

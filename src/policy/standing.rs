@@ -7,6 +7,7 @@ use cc_redact_redactors::Format;
 use super::{Policy, builtin, format_of};
 use crate::app::paths;
 use crate::app::places::Places;
+use crate::app::store::caught;
 
 /// Why a file is protected.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,16 +62,22 @@ impl Policy {
     pub fn standing(&self, path: &Path) -> Standing {
         let folded = paths::folded(path);
         let name = folded.rsplit('/').next().unwrap_or_default();
+        let moved = || {
+            self.usual_places(path).find(|usual| self.builtin_pattern(usual, &paths::folded(usual)).is_some())
+        };
         let protected = |pattern: &str, line| {
             Standing::Protected(Protection {
                 matched: path.to_owned(),
                 pattern: pattern.to_owned(),
                 line,
-                format: format_of(path),
+                format: format_of(path).or_else(|| format_of(&moved()?)),
             })
         };
-        if folded.contains("/backups/") && self.is_backup(path) {
+        if folded.contains("/backups/") && lies_in(path, &self.places.backups_dir()) {
             return protected("a backup that `set` made", None);
+        }
+        if folded.contains("/caught/") && lies_in(path, &caught::folder(&self.places)) {
+            return protected("the store of caught secrets", None);
         }
         let patterns = self.patterns();
         let is_configured = patterns.drops_builtins || !patterns.lines.is_empty();
@@ -89,8 +96,9 @@ impl Policy {
                 None => return protected(&pattern.text, Some(pattern.line)),
             }
         }
-        let builtin =
-            self.builtin_pattern(path, &folded).filter(|_| !(patterns.drops_builtins && relative.is_some()));
+        let as_moved = || moved().and_then(|usual| self.builtin_pattern(&usual, &paths::folded(&usual)));
+        let builtin = self.builtin_pattern(path, &folded).or_else(as_moved);
+        let builtin = builtin.filter(|_| !(patterns.drops_builtins && relative.is_some()));
         match builtin.map(|pattern| (pattern, builtin::exemption(path, name))) {
             Some((pattern, None)) => protected(pattern, None),
             Some((pattern, Some(reason))) => Standing::Exempt { pattern: pattern.to_owned(), reason },
@@ -112,9 +120,8 @@ impl Policy {
             builtin::pattern_for(folded)
         }
     }
+}
 
-    fn is_backup(&self, path: &Path) -> bool {
-        let backups = self.places.backups_dir();
-        path.starts_with(&backups) || path.starts_with(paths::resolve(&backups))
-    }
+fn lies_in(path: &Path, folder: &Path) -> bool {
+    path.starts_with(folder) || path.starts_with(paths::resolve(folder))
 }

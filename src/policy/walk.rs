@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{Pattern, Policy, Standing, builtin};
+use super::{Pattern, Policy, Standing, builtin, content};
 use crate::app::names;
 
 /// The walk stops after this many files and folders.
@@ -41,6 +41,17 @@ pub fn survey(policy: &Policy, folder: &Path) -> Survey {
 /// Goes `depth` levels down and looks at `most` entries at most, level by level: what a limit cuts
 /// off is the deepest.
 pub fn survey_within(policy: &Policy, folder: &Path, depth: usize, most: usize) -> Survey {
+    survey_noting(policy, folder, depth, most, None)
+}
+
+/// Also notes in `others` the files that only their content can give away.
+pub(crate) fn survey_noting(
+    policy: &Policy,
+    folder: &Path,
+    depth: usize,
+    most: usize,
+    mut others: Option<&mut Vec<PathBuf>>,
+) -> Survey {
     let mut survey = Survey { complete: true, ..Survey::default() };
     let (mut folders, mut seen) = (VecDeque::from([(folder.to_owned(), 1)]), 0);
     let started = Instant::now();
@@ -48,22 +59,27 @@ pub fn survey_within(policy: &Policy, folder: &Path, depth: usize, most: usize) 
         && let Some((folder, level)) = folders.pop_front()
     {
         let goes_by_name = policy.goes_by_name_in(&folder);
-        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+        for (index, entry) in fs::read_dir(&folder).into_iter().flatten().flatten().enumerate() {
             seen += 1;
-            if seen > most || (seen % 1024 == 0 && started.elapsed() > LONGEST) {
+            if seen > most || (index % 1024 == 0 && started.elapsed() > LONGEST) {
                 survey.complete = false;
                 break;
             }
-            match entry.file_type() {
-                Ok(kind) if kind.is_file() && goes_by_name && !builtin::may_match(&entry.file_name()) => {}
-                Ok(kind) if !kind.is_dir() => survey.add(policy, entry.path(), kind.is_symlink()),
-                Ok(_)
-                    if level < depth
-                        && !is_skipped(policy, &folder, &entry.file_name().to_string_lossy()) =>
-                {
+            let Ok(kind) = entry.file_type() else { continue };
+            let name = entry.file_name();
+            if kind.is_dir() {
+                if level < depth && !is_skipped(policy, &folder, &name.to_string_lossy()) {
                     folders.push_back((entry.path(), level + 1));
                 }
-                _ => {}
+                continue;
+            }
+            let name = name.to_string_lossy().to_ascii_lowercase();
+            let is_added = (!kind.is_file() || !goes_by_name || builtin::may_match(&name))
+                && survey.add(policy, entry.path(), kind.is_symlink());
+            if let Some(others) =
+                others.as_mut().filter(|_| !is_added && content::may_be_configuration(&name))
+            {
+                others.push(entry.path());
             }
         }
     }
@@ -75,14 +91,16 @@ pub fn survey_within(policy: &Policy, folder: &Path, depth: usize, most: usize) 
 }
 
 impl Survey {
-    fn add(&mut self, policy: &Policy, path: PathBuf, is_link: bool) {
+    /// False where the name says nothing.
+    fn add(&mut self, policy: &Policy, path: PathBuf, is_link: bool) -> bool {
         match policy.standing(&path) {
             Standing::Protected(_) => self.protected.push(path),
             _ if is_link && policy.protection(&path).is_some() => self.protected.push(path),
             Standing::Exempt { reason: builtin::TEMPLATE, .. } => self.templates.push(path),
             _ if policy.is_watched_name(&path) => self.watched.push(path),
-            _ => {}
+            _ => return false,
         }
+        true
     }
 }
 

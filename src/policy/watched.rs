@@ -8,10 +8,14 @@ use crate::app::paths;
 impl Policy {
     /// Whether a file mixes settings with the odd secret. One that is protected too is protected.
     pub fn is_watched(&self, path: &Path) -> bool {
+        self.is_watched_by_any_name(path) || self.found(path).is_some()
+    }
+
+    pub(crate) fn is_watched_by_any_name(&self, path: &Path) -> bool {
         self.is_watched_name(path) || self.names_of(path).iter().any(|name| self.is_watched_name(name))
     }
 
-    /// Like `is_watched`, by this very name, with no symlink followed.
+    /// Like `is_watched`, by this very name: with no symlink followed, and no look at the content.
     pub fn is_watched_name(&self, path: &Path) -> bool {
         let client = &self.places.client;
         let settings = self.settings();

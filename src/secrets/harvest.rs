@@ -112,10 +112,29 @@ pub(super) fn secrets_in(name: &str, key: &str, value: &str, part: &Part) -> Vec
         prefix: part.prefix,
         label,
         is_key_line: text.len() < value.len() && value.starts_with("-----BEGIN"),
+        stops_work: true,
     };
     let mut secrets = decoded(&secret, key, text.len() < value.len());
     secrets.insert(0, secret);
     secrets
+}
+
+/// A value that its label gave away, as it is written in a text of any format.
+pub(super) fn labelled_secrets(label: &str, value: &str, stops_work: bool) -> Vec<KnownSecret> {
+    let whole = secret_parts("password", value, Evidence::Shape)
+        .into_iter()
+        .find(|part| part.span.len() == value.len());
+    let part =
+        whole.unwrap_or(Part { span: 0..value.len(), strength: Strength::Distinct, prefix: 0, label: None });
+    // Words such as `shop_development` have other uses, and a label is all the proof that we have.
+    let is_plain = value.len() < 8
+        || (part.strength != Strength::Random
+            && !value.contains(|letter: char| !letter.is_alphabetic() && !"-_.".contains(letter)));
+    let strength = if is_plain { Strength::Weak } else { part.strength };
+    let mut secrets = secrets_in(&safe_name(label), label, value, &Part { strength, label: None, ..part });
+    // The format isn't known, so the value may be escaped or in base64.
+    secrets.extend(decoded(&secrets[0], "auth", true));
+    secrets.into_iter().map(|secret| KnownSecret { stops_work, ..secret }).collect()
 }
 
 /// A password without the escapes of its URL, JSON or `.pgpass`, and the login inside Docker's and npm's `auth`.
@@ -125,6 +144,8 @@ fn decoded(secret: &KnownSecret, key: &str, is_inner: bool) -> Vec<KnownSecret> 
         percent_encoding::percent_decode_str(text).decode_utf8().ok().map(String::from)
     } else if is_inner && text.contains('\\') {
         Some(text.split(r"\\").map(|piece| piece.replace('\\', "")).collect::<Vec<_>>().join(r"\"))
+    } else if is_inner && text.contains("&amp;") {
+        Some(text.replace("&amp;", "&"))
     } else if text.ends_with('=')
         || ["auth", "_password", "Authorization"].iter().any(|end| key.ends_with(end))
     {

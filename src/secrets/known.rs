@@ -1,24 +1,26 @@
 //! The known secrets, read afresh from their files and the environment.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use cc_redact_redactors::secretlike::{Evidence, Strength, key_says_secret, secret_parts};
 use cc_redact_redactors::{Entry, Format, Secret, scan};
 
-use super::harvest::{
-    last_word, mask_name, safe_name, secrets_in, {self},
-};
+use super::harvest::{self, last_word, mask_name, safe_name, secrets_in};
 use super::positions;
 use super::reveal::Reveal;
 use super::sources::{Source, Sources};
 use crate::app::paths;
 use crate::app::policy::{Policy, templates};
+use crate::app::store::caught::CaughtSecret;
 use crate::app::store::files;
+use crate::app::store::found::{Found, Position, Sign};
 
 pub const MOST_SECRETS: usize = 10_000;
+/// Beyond this many, a value that comes again is dropped. Until then its other names are worth having.
+const MOST_WITH_REPEATS: usize = 1_000;
 /// All secrets together. Their spellings take about ten times as much memory.
 const MOST_BYTES: usize = 1 << 20;
 /// What one call reads of secret files, so that none comes near the client's timeout.
@@ -40,10 +42,12 @@ pub struct KnownSecret {
     pub(super) label: Label,
     /// A line of a private key, part of which is its public key.
     pub(super) is_key_line: bool,
+    /// Hiding a value is cheap. To refuse a commit or an upload of it takes more proof.
+    pub(super) stops_work: bool,
 }
 
 /// What stands before a secret.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Label {
     Key(String),
     /// In `user:password@host`.
@@ -60,6 +64,8 @@ pub struct Known {
     pub(super) keys: Vec<String>,
     /// Values that the person has handed over by name.
     pub(super) revealed: Vec<Secret>,
+    /// Once the list is long, the values that have been added, and the labels of weak ones.
+    seen: HashSet<(Secret, Option<Label>)>,
     bytes: usize,
     bytes_read: u64,
     is_full: bool,
@@ -124,6 +130,18 @@ impl Known {
         self.secrets.iter().map(|secret| secret.value.expose()).collect::<BTreeSet<_>>().len()
     }
 
+    pub(super) fn proven(&self) -> Self {
+        let secrets = self.secrets.iter().filter(|secret| secret.stops_work).cloned().collect();
+        Self { secrets, revealed: self.revealed.clone(), ..Self::default() }
+    }
+
+    pub(super) fn add_caught<'a>(&mut self, caught: impl Iterator<Item = &'a CaughtSecret>) {
+        for CaughtSecret { name, value, .. } in caught {
+            let is_revealed = self.revealed.iter().any(|revealed| revealed.expose() == value);
+            self.add(harvest::labelled_secrets(name, value, false), "", is_revealed);
+        }
+    }
+
     fn add_environment(&mut self, policy: &Policy) {
         let reveal = Reveal::for_environment(policy);
         for (key, value) in std::env::vars_os() {
@@ -135,15 +153,25 @@ impl Known {
     }
 
     fn add_file(&mut self, policy: &Policy, source: &Source) {
-        // What can't be opened can't be printed by the agent either.
         self.is_full |= self.bytes_read > MOST_READ;
-        let Ok((file, metadata)) = files::open(source.backup.as_ref().unwrap_or(&source.path)) else {
-            return;
+        if let Some(found) = source.found.as_ref().filter(|_| source.backup.is_none()) {
+            return self.add_found(policy, found, found.values());
+        }
+        let (file, metadata) = match files::open(source.backup.as_ref().unwrap_or(&source.path)) {
+            Ok(opened) => opened,
+            // A program may still get at it, through sudo, a container or a password manager's pipe.
+            Err(error) if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::InvalidInput) => {
+                let name = policy.places.display(&source.path);
+                return self
+                    .shortfalls
+                    .push(format!("{name} can't be read ({error}), so its secrets aren't known."));
+            }
+            Err(_) => return,
         };
         if self.is_full || (source.format.is_none() && metadata.len() > LARGEST_OPAQUE) {
             return;
         }
-        let text = match positions::apply_to(source, &metadata) {
+        let text = match source.found.is_none() && positions::apply_to(source, &metadata) {
             true => positions::excerpt(&policy.places, source, &file, &metadata),
             false => files::read_opened(&file, &metadata).map(|bytes| files::decode(&bytes).into_owned()),
         };
@@ -168,10 +196,21 @@ impl Known {
     }
 
     fn add_text(&mut self, policy: &Policy, source: &Source, text: &str) {
+        if let Some(found) = &source.found {
+            return self.add_found(policy, found, found.values_in(text));
+        }
         match source.format.and_then(|format| scan(format, text).ok()) {
             Some(scan) => self.add_entries(policy, source, text, &scan.entries),
             None if text.contains('\0') => {}
             None => self.add(harvest::opaque_secrets(&paths::file_name(&source.path), text), "", false),
+        }
+    }
+
+    fn add_found(&mut self, policy: &Policy, found: &Found, values: Vec<(Position, String)>) {
+        let reveal = Reveal::for_file(policy, &found.path);
+        for (Position { name, sign, .. }, value) in values {
+            let stops_work = found.is_private && sign != Sign::Randomness;
+            self.add(harvest::labelled_secrets(&name, &value, stops_work), "", reveal.names(&name));
         }
     }
 
@@ -223,6 +262,11 @@ impl Known {
             self.keys.push(last_word(key).to_owned());
         }
         for secret in secrets {
+            let identity =
+                || (secret.value.clone(), (secret.strength == Strength::Weak).then(|| secret.label.clone()));
+            if self.secrets.len() >= MOST_WITH_REPEATS && !self.seen.insert(identity()) {
+                continue;
+            }
             let bytes = self.bytes + secret.value.expose().len();
             if self.secrets.len() < MOST_SECRETS && bytes <= MOST_BYTES {
                 self.bytes = bytes;

@@ -1,9 +1,12 @@
 //! Which files hold secrets, which values those are, and how they are masked.
 
+pub mod caught;
 mod diffs;
 pub mod harvest;
+mod inventory;
 mod known;
 pub mod mask;
+mod named;
 mod positions;
 pub mod reveal;
 mod samples;
@@ -15,12 +18,15 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use cc_redact_redactors::secretlike::Evidence;
+use inventory::Inventory;
+pub use inventory::remember;
 pub use known::{Known, KnownSecret, MOST_SECRETS};
 use mask::{Finding, Masker};
-use sources::Source;
-pub use sources::{named_in_command, remember};
+pub use named::named_in_command;
+use sources::{Source, Sources};
 
-use crate::app::policy::{Policy, Standing};
+use crate::app::policy::{Kept, Policy, Standing};
+use crate::app::store::caught::{Caught, CaughtSecret};
 use crate::app::store::session::Session;
 
 /// The secrets that one event can meet. Which they are is settled when this is made, but they are read only
@@ -32,8 +38,12 @@ pub struct Scope<'a> {
     command: String,
     /// What the event's texts show of secret files.
     pub(crate) hunks: Vec<(Source, Vec<String>)>,
+    /// Caught in this very event, and perhaps not stored.
+    caught: Vec<CaughtSecret>,
     pub(crate) known: OnceCell<Known>,
     masker: OnceCell<Masker>,
+    /// The same for only those secrets that are sure enough to stop work.
+    proven: OnceCell<Masker>,
 }
 
 impl<'a> Scope<'a> {
@@ -43,16 +53,18 @@ impl<'a> Scope<'a> {
             policy,
             named,
             command: String::new(),
+            caught: Vec::new(),
             hunks: Vec::new(),
             known: OnceCell::new(),
             masker: OnceCell::new(),
+            proven: OnceCell::new(),
         }
     }
 
     /// Walks the project first, which is too slow for a tool call.
     pub fn walked(policy: &'a Policy) -> Self {
         let scope = Self::new(policy, Vec::new());
-        scope.known.get_or_init(|| Known::gather(policy, sources::after_walk(policy), &[]));
+        scope.known.get_or_init(|| scope.gather(Inventory::walk(policy)));
         scope
     }
 
@@ -89,16 +101,34 @@ impl<'a> Scope<'a> {
     }
 
     /// What must be masked in a text on its way to the model. `expected` is as for [`Self::masker`].
-    pub(crate) fn findings(&self, session: &Session, text: &str, expected: usize) -> Vec<Finding<'_>> {
+    fn findings(&self, session: &Session, text: &str, expected: usize) -> Vec<Finding<'_>> {
         let mut findings = self.masker(expected).findings(text.as_bytes());
         samples::leave_alone(self, session, text, &mut findings);
         findings
     }
 
+    fn with_caught(&self, caught: Vec<CaughtSecret>) -> Self {
+        Self {
+            hunks: self.hunks.clone(),
+            caught,
+            ..Self::new(self.policy, self.named.clone()).after(&self.command)
+        }
+    }
+
     pub fn known(&self) -> &Known {
-        self.known.get_or_init(|| {
-            Known::gather(self.policy, sources::for_call(self.policy, &self.named), &self.hunks)
-        })
+        self.known.get_or_init(|| self.gather(Inventory::load(self.policy)))
+    }
+
+    fn gather(&self, inventory: Inventory) -> Known {
+        let mut known =
+            Known::gather(self.policy, Sources::gather(self.policy, inventory, &self.named), &self.hunks);
+        let stored = caught::beside(self.policy, &known);
+        let counted = stored
+            .iter()
+            .chain(&self.caught)
+            .filter(|secret| secret.is_shaped || !self.allows(&secret.label));
+        known.add_caught(counted);
+        known
     }
 
     /// `expected` is roughly how many bytes will be searched. Only the first call's counts.
@@ -106,9 +136,10 @@ impl<'a> Scope<'a> {
         self.masker.get_or_init(|| Masker::new(self.known(), expected))
     }
 
-    /// The names of the known secrets that a text holds, each once. Weak passwords don't count.
+    /// The names of the known secrets that a text holds, each once. Weak passwords don't count, and nor do
+    /// values that are only masked to be safe.
     pub fn keys_in(&self, text: &[u8]) -> Vec<String> {
-        let hits = self.masker(text.len()).find(text);
+        let hits = self.proven.get_or_init(|| Masker::new(&self.known().proven(), text.len())).find(text);
         let mut keys: Vec<String> =
             hits.iter().filter(|hit| hit.is_known).map(|hit| hit.name.to_owned()).collect();
         keys.sort();
@@ -119,5 +150,6 @@ impl<'a> Scope<'a> {
 
 /// Walks the project and stores where its secret files lie. The result is a line for the person, if the walk was cut short.
 pub fn refresh(policy: &Policy) -> Option<String> {
-    sources::walk(policy).shortfall()
+    Caught::sweep(&policy.places, policy.keeps(Kept::Caught));
+    Inventory::walk(policy).shortfall()
 }

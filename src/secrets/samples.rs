@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use cc_redact_redactors::labels::is_sample_path;
 
 use super::mask::{Basis, Finding};
-use super::{Scope, diffs, searches, sources};
+use super::{Scope, diffs, named, searches};
+use crate::app::policy::Standing;
 use crate::app::store::files;
 use crate::app::store::session::Session;
 use crate::app::{git, paths};
@@ -23,7 +24,7 @@ pub(super) fn leave_alone(scope: &Scope, session: &Session, text: &str, findings
         return;
     }
     let places = &scope.policy.places;
-    let mut folders = sources::entered_by(scope.policy, &scope.command);
+    let mut folders = named::entered_by(scope.policy, &scope.command);
     folders.extend([places.cwd.clone(), places.project.clone()]);
     let mut samples = Samples { scope, folders, files: BTreeMap::new() };
     let named = samples.named_by_call();
@@ -94,7 +95,7 @@ struct SampleFile {
 
 impl Samples<'_> {
     fn named_by_call(&self) -> Vec<PathBuf> {
-        let words = sources::words_of(&self.scope.command).chain(searches::from_history(&self.scope.command));
+        let words = named::words_of(&self.scope.command).chain(searches::from_history(&self.scope.command));
         let patterns = words.flat_map(|word| self.folders.iter().map(move |folder| (folder, word)));
         let in_command = patterns.flat_map(|(folder, word)| {
             let pattern = PathBuf::from(glob::Pattern::escape(&folder.to_string_lossy())).join(word);
@@ -113,16 +114,23 @@ impl Samples<'_> {
     }
 
     fn is_sample(&self, path: &Path) -> bool {
-        self.scope.policy.relative(path).is_some_and(is_sample_path)
+        let policy = self.scope.policy;
+        policy.relative(path).is_some_and(is_sample_path) || self.is_allowed(path)
+    }
+
+    /// The person has said that the file holds no secret.
+    fn is_allowed(&self, path: &Path) -> bool {
+        matches!(self.scope.policy.standing(path), Standing::TakenOut { .. })
     }
 
     fn file(&mut self, path: PathBuf) -> Option<&mut SampleFile> {
         if !self.is_sample(&path) || (self.files.len() >= MOST_FILES && !self.files.contains_key(&path)) {
             return None;
         }
+        let is_allowed = self.is_allowed(&path);
         let open = |path: &PathBuf| {
             // A link can lead out of the tests.
-            let is_shared = !path.is_symlink() && git::is_ignored(path) != Some(true);
+            let is_shared = !path.is_symlink() && (is_allowed || git::is_ignored(path) != Some(true));
             is_shared.then(|| SampleFile {
                 text: files::read_text(path).unwrap_or_default(),
                 searched_to: 0,

@@ -65,6 +65,13 @@ pub fn save_cache(path: &Path, bytes: &[u8]) {
     }
 }
 
+/// Waits until no other process holds this lock. It ends with the file, or with the process, however that ends.
+pub fn lock(path: &Path) -> io::Result<File> {
+    create_private_dir(&path.with_file_name(""))?;
+    let file = File::options().create(true).append(true).open(path)?;
+    file.lock().map(|()| file)
+}
+
 /// Makes a folder, and those above it, for this user alone.
 pub fn create_private_dir(folder: &Path) -> io::Result<()> {
     sys::private_dirs().recursive(true).create(folder)

@@ -1,5 +1,7 @@
 //! Where a project's secret files lay at the last walk. It holds paths alone, and a walk rebuilds it.
 
+use std::fs::File;
+use std::io;
 use std::path::PathBuf;
 
 use super::{files, name_for};
@@ -32,6 +34,11 @@ impl Index {
         let fields: Vec<&[u8]> = [VERSION].into_iter().chain(paths).chain([ending]).collect();
         files::save_cache(&location(places), &fields.join(&0));
     }
+}
+
+/// Keeps parallel calls from writing their lists over each other. Where it fails, so will the writing.
+pub fn lock(places: &Places) -> io::Result<File> {
+    files::lock(&location(places).with_extension("lock"))
 }
 
 fn location(places: &Places) -> PathBuf {

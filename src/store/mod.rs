@@ -1,8 +1,10 @@
 //! All that we read from and write to the disk: temp views, state, backups and safe writes.
 
 pub mod backups;
+pub mod caught;
 pub mod files;
 pub mod findings;
+pub mod found;
 pub mod heads;
 pub mod index;
 mod path_text;

@@ -1,7 +1,6 @@
 //! Secrets that are exposed in ways that no hook can mend: in git, and in templates.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsStr;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use cc_redact_redactors::secretlike::{Evidence, is_secret_word, looks_random, provider_token};
@@ -15,11 +14,11 @@ use crate::app::policy::walk::Survey;
 use crate::app::secrets::{Scope, harvest};
 use crate::app::store::files;
 
-/// Keeps a command line well within the system's limit.
-const PATHS_AT_ONCE: usize = 200;
-
 pub fn warnings(scope: &Scope, survey: &Survey) -> impl Iterator<Item = Warning> {
-    let listed = |kind: &[&str]| shown(scope.policy, &listed_by_git(&survey.protected, kind));
+    // Of a link, git stores only where it leads.
+    let files = || survey.protected.iter().map(PathBuf::as_path).filter(|file| !file.is_symlink());
+    let listed =
+        |kind: &[&str]| shown(scope.policy, &Vec::from_iter(BTreeSet::from_iter(git::listed(files(), kind))));
     let in_templates = survey.templates.iter().flat_map(|template| {
         let file = shown(scope.policy, std::slice::from_ref(template)).concat();
         real_secrets(scope, survey, template)
@@ -47,28 +46,6 @@ pub fn warnings(scope: &Scope, survey: &Survey) -> impl Iterator<Item = Warning>
         ),
     ];
     warnings.into_iter().flatten()
-}
-
-/// Those of the files that `git ls-files` lists with these options, each in its own repository.
-fn listed_by_git(files: &[PathBuf], options: &[&str]) -> Vec<PathBuf> {
-    let mut repositories: BTreeMap<&Path, Vec<&OsStr>> = BTreeMap::new();
-    // Of a link, git stores only where it leads.
-    for file in files.iter().filter(|file| !file.is_symlink()) {
-        if let Some(root) = file.parent().and_then(git::top) {
-            repositories.entry(root).or_default().extend(file.strip_prefix(root).map(Path::as_os_str));
-        }
-    }
-    let question = [&["--literal-pathspecs", "ls-files", "-z"], options, &["--"]].concat();
-    let mut listed = BTreeSet::new();
-    for (root, files) in repositories {
-        for some in files.chunks(PATHS_AT_ONCE) {
-            let arguments: Vec<&OsStr> =
-                question.iter().map(OsStr::new).chain(some.iter().copied()).collect();
-            let answer = git::run(root, &arguments).unwrap_or_default();
-            listed.extend(git::paths_in(&answer).map(|name| root.join(name)));
-        }
-    }
-    listed.into_iter().collect()
 }
 
 /// The names of the known secrets in a template, of values that no one would make up as a hint, and of
