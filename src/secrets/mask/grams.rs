@@ -33,7 +33,8 @@ impl<const N: usize> Grams<N> {
         patterns: impl Iterator<Item = Range<usize>> + Clone,
         is_text_long: bool,
     ) -> Self {
-        let (pattern_stride, text_stride) = if is_text_long { (1, N + 1) } else { (N + 1, 1) };
+        let stride = patterns.clone().map(|pattern| pattern.len()).fold(2 * N, usize::min) - N + 1;
+        let (pattern_stride, text_stride) = if is_text_long { (1, stride) } else { (stride, 1) };
         let count: usize = patterns.clone().map(|pattern| (pattern.len() - N) / pattern_stride + 1).sum();
         let words = (count * FILTER_BITS_PER_GRAM).next_power_of_two().clamp(64, LARGEST_FILTER) / 64;
         let (mut filter, mut chains, mut links) =

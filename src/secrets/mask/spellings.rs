@@ -1,10 +1,7 @@
-//! The ways in which programs print a secret.
+//! The encodings of a secret that can't be undone in a text, since nothing marks where they start.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-
-/// What each kind of URL encoder leaves as it is, besides letters and digits.
-const URL_SAFE: [&str; 7] = ["", "-_.", "-_.~", "-_.~/", "-_.*", "-_.~!*'()", "-_.~!*'()$&+,"];
 
 /// One spelling, and how many of its bytes spell the first `prefix` bytes of the secret.
 pub(super) type Emit<'a> = dyn FnMut(&[u8], usize) + 'a;
@@ -13,7 +10,7 @@ pub(super) type Emit<'a> = dyn FnMut(&[u8], usize) + 'a;
 pub(super) fn encodings(secret: &str, prefix: usize, scratch: &mut Vec<u8>, emit: &mut Emit) {
     hex(secret, scratch);
     emit(scratch, prefix * 2);
-    // Letters and digits need no escapes, and never make a `+` or a `/` in base64.
+    // Letters and digits never make a `+` or a `/` in base64.
     let is_plain = secret.bytes().all(|byte| byte.is_ascii_alphanumeric());
     for shift in 0..3 {
         base64(secret.as_bytes(), shift, scratch);
@@ -24,14 +21,12 @@ pub(super) fn encodings(secret: &str, prefix: usize, scratch: &mut Vec<u8>, emit
             emit(scratch, prefix);
         }
     }
-    if !is_plain {
-        let mut escaped = escapes(secret);
-        escaped.sort();
-        escaped.dedup();
-        escaped
-            .iter()
-            .filter(|escaped| *escaped != secret)
-            .for_each(|escaped| emit(escaped.as_bytes(), prefix));
+    if !secret.is_ascii() {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            emit(&secret.encode_utf16().flat_map(order).collect::<Vec<_>>(), prefix * 2);
+        }
+        // As a program shows it that takes UTF-8 for Latin-1.
+        emit(secret.bytes().map(char::from).collect::<String>().as_bytes(), prefix);
     }
 }
 
@@ -62,62 +57,4 @@ fn url_safe(digit: u8) -> u8 {
         b'/' => b'_',
         other => other,
     }
-}
-
-/// As URLs, JSON, HTML and shell traces write it.
-fn escapes(secret: &str) -> Vec<String> {
-    let mut all: Vec<String> = URL_SAFE.iter().map(|safe| percent_encoded(secret, safe)).collect();
-    if secret.contains(' ') {
-        all.extend(all.clone().iter().map(|encoded| encoded.replace("%20", "+")));
-    }
-    if secret.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)) {
-        return all;
-    }
-    let json = json_escaped(secret);
-    let html = secret.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
-    all.extend([
-        json_escaped(&json),
-        unicode_escaped(&json, |letter| !letter.is_ascii()),
-        unicode_escaped(&json.replace('/', "\\/"), |letter| !letter.is_ascii()),
-        unicode_escaped(&json, |letter| "<>&".contains(letter)),
-        json,
-        html.replace('\'', "&#x27;"),
-        html.replace('\'', "&#39;"),
-        html,
-        secret.replace('\'', r#"'"'"'"#),
-        backslashed(secret, " !\"$&'()*,;<>?[\\]^`{|}"),
-        secret.replace('\'', r"'\''"),
-        secret.replace('\\', r"\\").replace('\'', r"\'"),
-        backslashed(secret, "\\\"$`"),
-        secret.replace('$', "$$"),
-    ]);
-    all
-}
-
-fn percent_encoded(secret: &str, safe: &str) -> String {
-    let mut encoded = String::with_capacity(secret.len() * 2);
-    for byte in secret.bytes() {
-        match byte.is_ascii_alphanumeric() || safe.as_bytes().contains(&byte) {
-            true => encoded.push(char::from(byte)),
-            false => encoded.push_str(percent_encoding::percent_encode_byte(byte)),
-        }
-    }
-    encoded
-}
-
-fn json_escaped(secret: &str) -> String {
-    let quoted = serde_json::Value::from(secret).to_string();
-    quoted[1..quoted.len() - 1].to_owned()
-}
-
-fn unicode_escaped(text: &str, needs_it: fn(char) -> bool) -> String {
-    let escape =
-        |letter: char| letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
-    text.chars().map(|letter| if needs_it(letter) { escape(letter) } else { String::from(letter) }).collect()
-}
-
-fn backslashed(text: &str, special: &str) -> String {
-    text.chars()
-        .flat_map(|letter| special.contains(letter).then_some('\\').into_iter().chain([letter]))
-        .collect()
 }

@@ -1,159 +1,122 @@
-//! Finds known secrets in all their spellings: whole, or in part where they are random.
+//! Finds known secrets under the layers that programs put round them: escapes, wraps, tables and dumps.
+
+mod bare;
+mod patterns;
 
 use std::ops::Range;
 
 use cc_redact_redactors::secretlike::Strength;
+use patterns::{FRAGMENT, Patterns, Spelling};
 
-use super::grams::Grams;
-use super::{Hit, key_blocks, projections, spellings};
+use super::projections::{self, Projection};
+use super::{Hit, key_blocks, spellings};
 use crate::app::secrets::{Known, KnownSecret};
 
-/// Output gets cut, so this much of a random secret counts as the secret.
-const FRAGMENT: usize = 16;
-/// This much of any secret counts, which bounds how far a stream must look ahead.
-const LONG_FRAGMENT: usize = 256;
-const SHORTEST: usize = 8;
-/// A match must go this far beyond a prefix that many secrets share.
-const BEYOND_PREFIX: usize = 3;
-/// The full table takes nine times the memory of the small one.
-const LARGEST_FOR_FULL_TABLE: usize = 1 << 20;
-
-struct Spelling {
-    /// In the arena.
-    span: Range<usize>,
-    prefix: usize,
-    secret: usize,
-    is_verbatim: bool,
-}
+/// How many levels of escapes are undone.
+const DEEPEST: usize = 6;
 
 struct Owner {
     name: String,
-    is_random: bool,
     is_key_line: bool,
 }
 
+/// A secret, or enough of it, with one span for each line that it stands on.
+struct Match {
+    spans: Vec<Range<usize>>,
+    spelling: Spelling,
+    is_whole: bool,
+}
+
+/// What is still to be undone in a text. Escapes can lie inside a layout, round it, or both.
+#[derive(Clone, Copy)]
+struct Layers {
+    escapes: usize,
+    layout: bool,
+}
+
 pub(super) struct Spelled {
-    /// All spellings, one after the other.
-    arena: Vec<u8>,
-    spellings: Vec<Spelling>,
     secrets: Vec<Owner>,
-    long: Grams<8>,
-    short: Grams<4>,
+    exact: Patterns,
+    bare: Patterns,
 }
 
 impl Spelled {
     pub fn new(known: &Known, expected: usize) -> Self {
         let secrets = distinct(known);
         let size: usize = secrets.iter().map(|secret| secret.value.expose().len()).sum();
-        let (mut arena, mut all, mut scratch) =
-            (Vec::with_capacity(size * 9), Vec::with_capacity(secrets.len() * 5), Vec::new());
+        let (mut exact, mut bare) = (patterns::List::with_capacity(size * 9), patterns::List::default());
+        let mut scratch = Vec::new();
         for (index, secret) in secrets.iter().enumerate() {
-            let mut add = |spelling: &[u8], prefix: usize, is_verbatim: bool| {
-                if spelling.len() >= SHORTEST {
-                    all.push(Spelling {
-                        span: arena.len()..arena.len() + spelling.len(),
-                        prefix,
-                        secret: index,
-                        is_verbatim,
-                    });
-                    arena.extend_from_slice(spelling);
-                }
+            let (value, is_random) = (secret.value.expose(), secret.strength == Strength::Random);
+            let written = Spelling {
+                secret: index,
+                prefix: secret.prefix,
+                is_random,
+                minds_case: !is_random,
+                shortest: 0,
             };
-            let value = secret.value.expose();
-            add(value.as_bytes(), secret.prefix, true);
-            spellings::encodings(value, secret.prefix, &mut scratch, &mut |spelling, prefix| {
-                add(spelling, prefix, false)
+            exact.add(value.as_bytes(), written);
+            spellings::encodings(value, secret.prefix, &mut scratch, &mut |bytes, prefix| {
+                exact.add(bytes, Spelling { prefix, minds_case: false, ..written })
             });
+            bare::add_forms(value.as_bytes(), written, &mut bare);
         }
-        let is_text_long = expected / 16 > arena.len() && arena.len() <= LARGEST_FOR_FULL_TABLE;
-        let spans = |is_long: bool| {
-            all.iter()
-                .map(|spelling| spelling.span.clone())
-                .filter(move |span| (span.len() >= FRAGMENT) == is_long)
-        };
-        let (long, short) =
-            (Grams::new(&arena, spans(true), is_text_long), Grams::new(&arena, spans(false), is_text_long));
-        let owner = |secret: &&KnownSecret| Owner {
-            name: secret.name.clone(),
-            is_random: secret.strength == Strength::Random,
-            is_key_line: secret.is_key_line,
-        };
-        Self { secrets: secrets.iter().map(owner).collect(), arena, spellings: all, long, short }
+        let owner =
+            |secret: &&KnownSecret| Owner { name: secret.name.clone(), is_key_line: secret.is_key_line };
+        Self {
+            secrets: secrets.iter().map(owner).collect(),
+            exact: exact.indexed(expected),
+            bare: bare.indexed(expected),
+        }
     }
 
     pub fn find<'a>(&'a self, text: &[u8], hits: &mut Vec<Hit<'a>>) {
-        if self.spellings.is_empty() {
+        if self.secrets.is_empty() {
             return;
         }
-        // They come last, so that a whole secret names its mask and not a longer one that holds it.
-        let mut fragments = Vec::new();
-        let mut add = |span: Range<usize>, spelling: &Spelling| {
+        let mut matches = self.search(text, &mut std::iter::once(0..text.len()));
+        matches.extend(self.search_below(text, Layers { escapes: DEEPEST, layout: true }));
+        // Fragments come last, so that a whole secret names its mask and not a longer one that holds it.
+        matches.sort_by_key(|found| !found.is_whole);
+        for Match { spans, spelling, is_whole } in matches {
             let secret = &self.secrets[spelling.secret];
-            if !(secret.is_key_line && key_blocks::is_public(text, span.start)) {
-                let list = if span.len() < spelling.span.len() { &mut fragments } else { &mut *hits };
-                list.push(Hit { span, name: &secret.name, is_known: true });
-            }
-        };
-        self.search(text, std::iter::once(0..text.len()), &mut add);
-        for projection in projections::of(text) {
-            self.search(&projection.text, projection.around_joints(FRAGMENT), &mut |span, spelling| {
-                let lines = projection.sources(text, span);
-                // Two lines of prose can spell a chosen password between them by chance.
-                let is_chance = spelling.is_verbatim
-                    && !self.secrets[spelling.secret].is_random
-                    && projection.joins_prose
-                    && lines.len() > 1;
-                lines.into_iter().filter(|_| !is_chance).for_each(|line| add(line, spelling));
-            });
-        }
-        hits.append(&mut fragments);
-    }
-
-    fn search(
-        &self,
-        text: &[u8],
-        ranges: impl Iterator<Item = Range<usize>>,
-        found: &mut dyn FnMut(Range<usize>, &Spelling),
-    ) {
-        let mut verify = |at: usize, position: usize| {
-            let spelling =
-                &self.spellings[self.spellings.partition_point(|spelling| spelling.span.end <= position)];
-            let Some(span) = self.extend(spelling, position, text, at) else { return 0 };
-            found(span.clone(), spelling);
-            span.end
-        };
-        let mut matched_to = 0;
-        for range in ranges {
-            if range.end > matched_to {
-                let long = self.long.probe(text, range.clone(), &mut verify);
-                matched_to = long.max(self.short.probe(text, range, &mut verify));
+            let (start, end) = (spans[0].start, spans[spans.len() - 1].end);
+            let is_too_short = is_whole && end.saturating_sub(start) < spelling.shortest;
+            if !(is_too_short || secret.is_key_line && key_blocks::is_public(text, start)) {
+                hits.extend(spans.into_iter().map(|span| Hit { span, name: &secret.name, is_known: true }));
             }
         }
     }
 
-    /// The run that the text around `at` shares with the arena around `position`, if it is enough.
-    fn extend(&self, spelling: &Spelling, position: usize, text: &[u8], at: usize) -> Option<Range<usize>> {
-        let is_random = self.secrets[spelling.secret].is_random;
-        let minds_case = spelling.is_verbatim && !is_random;
-        let same = |(ours, theirs): &(&u8, &u8)| {
-            ours == theirs || (!minds_case && ours.eq_ignore_ascii_case(theirs))
+    fn search(&self, text: &[u8], ranges: &mut dyn Iterator<Item = Range<usize>>) -> Vec<Match> {
+        let mut matches = self.exact.search(text, ranges);
+        if !self.bare.is_empty() {
+            matches.extend(bare::search(&self.bare, text));
+        }
+        matches
+    }
+
+    /// Searches each text that results from undoing one layer of this one.
+    fn search_below(&self, text: &[u8], layers: Layers) -> Vec<Match> {
+        let mut matches = Vec::new();
+        let mut search = |projection: Projection, layers: Layers| {
+            let near = self.search(&projection.text, &mut projection.around_joints(FRAGMENT));
+            for mut found in near.into_iter().chain(self.search_below(&projection.text, layers)) {
+                found.spans =
+                    found.spans.into_iter().flat_map(|span| projection.sources(text, span)).collect();
+                matches.push(found);
+            }
         };
-        let ahead = self.arena[position..spelling.span.end].iter().zip(&text[at..]).take_while(same).count();
-        let behind = self.arena[spelling.span.start..position]
-            .iter()
-            .rev()
-            .zip(text[..at].iter().rev())
-            .take_while(same)
-            .count();
-        let span = at - behind..at + ahead;
-        let is_enough = if span.len() == spelling.span.len() {
-            !is_inside_number(text, &span)
-        } else {
-            span.len() >= if is_random { FRAGMENT } else { LONG_FRAGMENT }
-                && position + ahead >= spelling.span.start + spelling.prefix + BEYOND_PREFIX
-                && !is_padding(&text[span.clone()])
-        };
-        is_enough.then_some(span)
+        if layers.escapes > 0
+            && let Some(unescaped) = projections::unescaped(text)
+        {
+            search(unescaped, Layers { escapes: layers.escapes - 1, ..layers });
+        }
+        if layers.layout {
+            projections::of_layouts(text)
+                .for_each(|joined| search(joined, Layers { layout: false, ..layers }));
+        }
+        matches
     }
 }
 
@@ -166,16 +129,4 @@ fn distinct(known: &Known) -> Vec<&KnownSecret> {
     // A random secret must not be crowded out by the spellings of longer values that hold it.
     secrets.sort_by_key(|(_, secret)| secret.strength);
     secrets.into_iter().map(|(_, secret)| secret).collect()
-}
-
-/// A PIN's digits also occur in longer numbers.
-fn is_inside_number(text: &[u8], span: &Range<usize>) -> bool {
-    let has_neighbour = text[..span.start].last().is_some_and(u8::is_ascii_digit)
-        || text.get(span.end).is_some_and(u8::is_ascii_digit);
-    has_neighbour && span.len() < FRAGMENT && text[span.clone()].iter().all(u8::is_ascii_digit)
-}
-
-/// Keys hold runs such as `AAAAAAAAAAAAAAAB`, and so does any binary data.
-fn is_padding(run: &[u8]) -> bool {
-    run.iter().fold(0_u128, |seen, byte| seen | 1 << (byte & 127)).count_ones() < 4
 }

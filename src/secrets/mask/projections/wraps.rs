@@ -1,0 +1,110 @@
+//! Joins each line to the next, without what a program puts on either side of a break.
+
+use super::Projection;
+
+const WIDEST_MARGIN: usize = 200;
+/// Mail is wrapped at this width, with a `=` at the end.
+const MAIL_WIDTH: usize = 76;
+
+pub(super) struct Unwrapped<'a> {
+    source: &'a [u8],
+    joined: Projection,
+    /// Where the current line starts, and where its margin ends.
+    line: usize,
+    content: usize,
+}
+
+impl<'a> Unwrapped<'a> {
+    pub fn new(source: &'a [u8]) -> Self {
+        Self { source, joined: Projection::default(), line: 0, content: 0 }
+    }
+
+    pub fn join_at(&mut self, newline: usize) {
+        if self.line == 0 {
+            self.joined.text.reserve(self.source.len());
+        }
+        let (line, next) = (&self.source[self.line..newline], &self.source[newline + 1..]);
+        let (kept, is_quoted) = without_ending(line);
+        self.joined.keep(self.source, self.content..self.content.max(self.line + kept.len()));
+        let mut rest = after_margin(&next[shared_margin(line, next)..]);
+        if is_quoted {
+            rest = after_opening_quote(rest);
+        }
+        (self.line, self.content) = (newline + 1, self.source.len() - rest.len());
+    }
+
+    pub fn finish(mut self) -> Projection {
+        if self.line > 0 {
+            self.joined.keep(self.source, self.content..self.source.len());
+        }
+        self.joined
+    }
+}
+
+/// The line without the marks that say that it goes on, and whether one of them closes a string.
+fn without_ending(line: &[u8]) -> (&[u8], bool) {
+    let line = line.trim_ascii_end();
+    match line {
+        [kept @ .., b'"' | b'\'']
+        | [kept @ .., b'"' | b'\'', b'\\']
+        | [kept @ .., b'"' | b'\'', b' ', b'+' | b'.' | b'\\'] => (kept, true),
+        [kept @ .., b'\\'] => (kept, false),
+        [kept @ .., b'='] if (MAIL_WIDTH - 2..=MAIL_WIDTH).contains(&line.len()) => (kept, false),
+        _ => (line, false),
+    }
+}
+
+fn after_opening_quote(line: &[u8]) -> &[u8] {
+    match line {
+        [b'"' | b'\'', rest @ ..] | [b'b', b'"' | b'\'', rest @ ..] => rest,
+        _ => line,
+    }
+}
+
+/// The length of what starts both lines, numbers aside: a log's time and level, a file's name, a diff's sign.
+fn shared_margin(line: &[u8], next: &[u8]) -> usize {
+    let most = line.len().min(next.len()).min(WIDEST_MARGIN);
+    let word = |bytes: &[u8], at: usize| bytes[at..most].first_chunk().copied().map(u64::from_le_bytes);
+    let mut shared = 0;
+    // Eight bytes at a time, since this runs for every line of a log.
+    while let Some((ours, theirs)) = word(line, shared).zip(word(next, shared)) {
+        let difference = (ours ^ theirs) & !(digit_bits(ours) & digit_bits(theirs));
+        shared += difference.trailing_zeros() as usize / 8;
+        if difference != 0 {
+            break;
+        }
+    }
+    while shared < most && line[shared] == next[shared] {
+        shared += 1;
+    }
+    let last_gap = next[..shared].iter().rposition(|byte| matches!(byte, b' ' | b'\t' | b':'));
+    last_gap.map_or(usize::from(matches!(next[..shared], [b'+' | b'-', ..])), |gap| gap + 1)
+}
+
+/// The four low bits of each byte from `0` to `?`, which are all that two digits differ in.
+fn digit_bits(bytes: u64) -> u64 {
+    const ONES: u64 = u64::MAX / 255;
+    (bytes >> 4 & bytes >> 5 & !(bytes >> 6) & !(bytes >> 7) & ONES) * 0x0f
+}
+
+/// The line without its number, its indentation and the sign of a comment, a quote or a diff.
+fn after_margin(line: &[u8]) -> &[u8] {
+    let line = after_blanks(line);
+    let digits = line.iter().take(WIDEST_MARGIN).take_while(|byte| byte.is_ascii_digit()).count();
+    let line = match &line[digits..] {
+        [b'\t' | b':', rest @ ..] | [0xe2, 0x86, 0x92, rest @ ..] if digits > 0 => rest,
+        _ => line,
+    };
+    // At the start of a line, `+` is a digit of base64 as well. So alone it is a diff's only before a blank.
+    match line {
+        [b'+' | b'-' | b'#' | b'>', b' ' | b'\t', rest @ ..] => after_blanks(rest),
+        _ => after_blanks(line),
+    }
+}
+
+fn after_blanks(mut line: &[u8]) -> &[u8] {
+    while let [b' ' | b'\t', rest @ ..] = line {
+        line = rest;
+    }
+    line
+}
