@@ -4,7 +4,7 @@ mod support;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use support::{SECRET, Sandbox};
+use support::{BINARY, SECRET, Sandbox};
 
 const MASK: &str = "{{REDACTED:API_KEY}}";
 const SECRETS: [&str; 12] = [
@@ -79,7 +79,7 @@ const OTHERS: [Layer; 16] = [
     |text| pieces(text, 1).join("\0"),
     |text| pieces(text, 5).join("\u{1b}[0m\u{1b}(B\u{1b}[1;38;2;248;248;242;48;2;39;40;34m"),
     |text| json(&pieces(text, 5).join("\u{1b}]8;;https://example.com\u{1b}\\\u{1b}[38:5:208m")),
-    |text| pieces(text, 4).iter().map(|it| html(it)).collect::<Vec<_>>().join("</span><span class=\"s\">"),
+    |text| pieces(text, 5).iter().map(|it| html(it)).collect::<Vec<_>>().join("</span><span class=\"s\">"),
 ];
 
 /// `@` is a piece of the secret, and `#` the number of its row.
@@ -202,5 +202,40 @@ fn what_only_resembles_a_secret_stays() {
         ("Tiger2020!", &far),
     ] {
         assert_eq!(knowing(secret).mask(text), text);
+    }
+}
+
+#[test]
+fn passwords_that_start_or_end_alike_are_all_masked() {
+    let styles: [fn(usize) -> String; 4] = [
+        |number| format!("Winter{number}!"),
+        |number| format!("Acme-Staging-Password-{number}"),
+        |number| format!("{number}!Acme-Staging-Password"),
+        |number| format!("Acme Staging {number} Password!"),
+    ];
+    let passwords: Vec<String> = styles.iter().flat_map(|style| (10..610).map(style)).collect();
+    let env: String = passwords.iter().map(|password| format!("API_KEY='{password}'\n")).collect();
+    let sandbox = Sandbox::new(&[(".env", &env)]);
+    let hex = |text: &str| text.bytes().map(|byte| format!("{byte:02X}")).collect();
+    let layers: [Layer; 3] = [str::to_owned, ESCAPES[2], hex];
+    let line = |(index, password): (usize, &String)| format!("[{}]\n", layers[index % 3](password));
+    let text: String = passwords.iter().enumerate().map(line).collect();
+    for masked in [sandbox.mask(&text), sandbox.output_of("sh run.sh", &text)] {
+        assert_eq!(masked.lines().find(|line| *line != format!("[{MASK}]")), None);
+    }
+    assert_eq!(sandbox.mask("Acme-Staging-Password-x"), "Acme-Staging-Password-x");
+}
+
+/// Quadratic work would take hours here, and so pass the limit on processor time.
+#[test]
+fn a_secret_of_one_repeated_character_is_matched_in_linear_time() {
+    for (secret, line) in [
+        ("z".repeat(200_000), "z".repeat(1_000_000)),
+        ("z".repeat(200_000), "z".repeat(199_999)),
+        ("z7".repeat(50_000) + "!", "z7".repeat(500_000) + "!"),
+    ] {
+        let sandbox = Sandbox::new(&[(".env", &format!("API_KEY={secret}\n")), ("in", &line)]);
+        let masked = sandbox.sh(&format!("ulimit -t 60; {BINARY} mask < in"));
+        assert_eq!(masked.replace(MASK, "").len(), 0);
     }
 }

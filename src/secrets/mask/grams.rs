@@ -4,10 +4,13 @@
 //! gram in `N + 1` on one side, if all are taken on the other. A short text is probed everywhere
 //! against a small table, which is quick to build. A long one is probed in strides.
 
+use std::iter::successors;
 use std::ops::Range;
 
-/// A common gram would make each probe as slow as the list of secrets is long. A secret has rarer ones too.
-const MOST_CANDIDATES: usize = 256;
+/// A common gram would make each probe as slow as the list of secrets is long. So it keeps this many places.
+const MOST_CANDIDATES: u8 = 64;
+/// A gram that comes again in its own pattern counts as this many, since each try can run along all of it.
+const REPEAT: u8 = 32;
 /// One probe in this many passes the filter by chance.
 const FILTER_BITS_PER_GRAM: usize = 64;
 const LARGEST_FILTER: usize = 1 << 25;
@@ -16,6 +19,17 @@ const NONE: u32 = u32::MAX;
 struct Link {
     position: u32,
     next: u32,
+    /// More bits of the hash, which tell this gram from the others in its chain.
+    tag: u16,
+    /// How many candidates the gram has, with this one.
+    load: u8,
+}
+
+pub(super) enum Candidate {
+    /// A position in the arena.
+    At(usize),
+    /// The gram is in more places than it keeps.
+    Unlisted,
 }
 
 pub(super) struct Grams<const N: usize> {
@@ -27,7 +41,7 @@ pub(super) struct Grams<const N: usize> {
 }
 
 impl<const N: usize> Grams<N> {
-    /// `patterns` are ranges of `arena`. Of those that share a gram, the later ones are tried first.
+    /// `patterns` are ranges of `arena`. Of those that share a gram, the earlier ones are kept.
     pub fn new(
         arena: &[u8],
         patterns: impl Iterator<Item = Range<usize>> + Clone,
@@ -37,53 +51,69 @@ impl<const N: usize> Grams<N> {
         let (pattern_stride, text_stride) = if is_text_long { (1, stride) } else { (stride, 1) };
         let count: usize = patterns.clone().map(|pattern| (pattern.len() - N) / pattern_stride + 1).sum();
         let words = (count * FILTER_BITS_PER_GRAM).next_power_of_two().clamp(64, LARGEST_FILTER) / 64;
-        let (mut filter, mut chains, mut links) =
-            (vec![0; words], vec![NONE; words], Vec::with_capacity(count));
+        let (filter, chains, links) = (vec![0; words], vec![NONE; words], Vec::with_capacity(count));
+        let mut grams = Self { filter, chains, links, text_stride };
         for pattern in patterns {
-            for (gram, position) in
-                arena[pattern.clone()].array_windows::<N>().zip(pattern).step_by(pattern_stride)
-            {
-                let (word, bit) = slot(gram, words);
-                filter[word] |= bit;
-                let next = std::mem::replace(&mut chains[word], links.len() as u32);
-                links.push(Link { position: position as u32, next });
+            let mut position = pattern.start;
+            while let Some(gram) = arena[..pattern.end].get(position..).and_then(<[u8]>::first_chunk) {
+                grams.add(gram, position as u32, pattern.start as u32);
+                position += pattern_stride;
             }
         }
-        Self { filter, chains, links, text_stride }
+        grams
     }
 
-    /// Looks for the runs that lie in `text[within]`, and calls `verify` with a position in the text and
-    /// one in the arena. That returns where its match ends, or 0. So does this, for the last match.
+    #[inline(always)]
+    fn add(&mut self, gram: &[u8; N], position: u32, pattern_start: u32) {
+        let (word, bit, tag) = slot(gram, self.filter.len());
+        let last = if self.filter[word] & bit == 0 { None } else { self.candidates(word, tag).next() };
+        let load = match last {
+            None => 1,
+            Some(last) if last.load >= MOST_CANDIDATES => return,
+            Some(last) => last.load + if last.position >= pattern_start { REPEAT } else { 1 },
+        };
+        self.filter[word] |= bit;
+        let next = std::mem::replace(&mut self.chains[word], self.links.len() as u32);
+        self.links.push(Link { position, next, tag, load });
+    }
+
+    /// The last one that was added comes first.
+    fn candidates(&self, word: usize, tag: u16) -> impl Iterator<Item = &Link> {
+        let link = |index: u32| self.links.get(index as usize);
+        successors(link(self.chains[word]), move |last| link(last.next)).filter(move |link| link.tag == tag)
+    }
+
+    /// Looks for the runs that lie in `text[within]`, and calls `verify` with a position in the text and what
+    /// may stand there. That returns how far the text is settled, so that the search can skip ahead.
     pub fn probe(
         &self,
         text: &[u8],
         within: Range<usize>,
-        verify: &mut impl FnMut(usize, usize) -> usize,
-    ) -> usize {
-        let (mut at, mut matched_to) = (within.start, 0);
+        verify: &mut impl FnMut(usize, Candidate) -> usize,
+    ) {
+        let (mut at, mut settled) = (within.start, 0);
         while !self.links.is_empty()
-            && let Some((found, word)) = self.next_candidate(&text[..within.end], at)
+            && let Some((found, word, tag)) = self.next_candidate(&text[..within.end], at)
         {
-            let link = |index: u32| self.links.get(index as usize);
-            let chain = std::iter::successors(link(self.chains[word]), |last| link(last.next));
-            matched_to = chain
-                .take(MOST_CANDIDATES)
-                .map(|link| verify(found, link.position as usize))
-                .fold(matched_to, usize::max);
+            for link in self.candidates(word, tag) {
+                if link.load >= MOST_CANDIDATES {
+                    verify(found, Candidate::Unlisted);
+                }
+                settled = verify(found, Candidate::At(link.position as usize));
+            }
             // Another match that goes beyond this one starts its last run no earlier than here.
-            at = (found + self.text_stride).max(matched_to.saturating_sub(2 * N));
+            at = (found + self.text_stride).max(settled.saturating_sub(2 * N));
         }
-        matched_to
     }
 
     /// Nearly all the time goes here. Kept apart, the loop's values stay in registers.
     #[inline(never)]
-    fn next_candidate(&self, text: &[u8], mut at: usize) -> Option<(usize, usize)> {
+    fn next_candidate(&self, text: &[u8], mut at: usize) -> Option<(usize, usize, u16)> {
         let (filter, last) = (self.filter.as_slice(), text.len().checked_sub(N)?);
         while at <= last {
-            let (word, bit) = slot::<N>(text[at..at + N].try_into().ok()?, filter.len());
+            let (word, bit, tag) = slot::<N>(text[at..at + N].try_into().ok()?, filter.len());
             if filter.get(word)? & bit != 0 {
-                return Some((at, word));
+                return Some((at, word, tag));
             }
             at += self.text_stride;
         }
@@ -91,10 +121,10 @@ impl<const N: usize> Grams<N> {
     }
 }
 
-/// A gram's word of the filter, and its bit in that word.
-fn slot<const N: usize>(gram: &[u8; N], words: usize) -> (usize, u64) {
+/// A gram's word of the filter, its bit in that word, and its tag.
+fn slot<const N: usize>(gram: &[u8; N], words: usize) -> (usize, u64, u16) {
     let mut bytes = [0; 8];
     bytes[..N].copy_from_slice(gram);
     let hash = (u64::from_le_bytes(bytes) | 0x2020_2020_2020_2020).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    ((hash >> 39) as usize & (words - 1), 1 << (hash >> 58))
+    ((hash >> 39) as usize & (words - 1), 1 << (hash >> 58), (hash >> 48) as u16 ^ (hash >> 23) as u16)
 }

@@ -2,7 +2,9 @@
 
 mod bare;
 mod patterns;
+mod sorted;
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use cc_redact_redactors::secretlike::Strength;
@@ -120,13 +122,13 @@ impl Spelled {
     }
 }
 
-/// The secrets that are masked everywhere, each value once and under its first name. Random ones come last.
+/// The secrets that are masked everywhere, each value once and under its first name. Random ones come first.
 fn distinct(known: &Known) -> Vec<&KnownSecret> {
     let mut secrets: Vec<_> =
         known.secrets.iter().enumerate().filter(|(_, secret)| secret.strength != Strength::Weak).collect();
     secrets.sort_unstable_by_key(|(index, secret)| (secret.value.expose(), *index));
     secrets.dedup_by_key(|(_, secret)| secret.value.expose());
     // A random secret must not be crowded out by the spellings of longer values that hold it.
-    secrets.sort_by_key(|(_, secret)| secret.strength);
+    secrets.sort_by_key(|(_, secret)| Reverse(secret.strength));
     secrets.into_iter().map(|(_, secret)| secret).collect()
 }

@@ -1,9 +1,11 @@
 //! Finds the runs that a text shares with spellings of secrets: whole ones, or parts of random ones.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use super::super::grams::Grams;
+use super::super::grams::{Candidate, Grams};
 use super::Match;
+use super::sorted::Sorted;
 
 /// Output gets cut, so this much of a random secret counts as the secret.
 pub(super) const FRAGMENT: usize = 16;
@@ -38,6 +40,8 @@ pub(super) struct Patterns {
     list: List,
     long: Grams<8>,
     short: Grams<4>,
+    /// Built when a text first needs it, which few do.
+    sorted: OnceLock<Sorted>,
 }
 
 impl List {
@@ -61,7 +65,7 @@ impl List {
         };
         let long = Grams::new(&self.arena, spans(true), is_text_long);
         let short = Grams::new(&self.arena, spans(false), is_text_long);
-        Patterns { list: self, long, short }
+        Patterns { list: self, long, short, sorted: OnceLock::new() }
     }
 }
 
@@ -72,43 +76,78 @@ impl Patterns {
 
     /// The matches that reach into one of the ranges, which come in order.
     pub fn search(&self, text: &[u8], ranges: &mut dyn Iterator<Item = Range<usize>>) -> Vec<Match> {
-        let mut matches = Vec::new();
-        let mut verify = |at: usize, position: usize| {
-            let Some(found) = self.extend(position, text, at) else { return 0 };
-            let end = found.spans[0].end;
-            matches.push(found);
-            end
-        };
-        let mut matched_to = 0;
+        let new = || Search { patterns: self, text, matches: Vec::new(), settled: 0, looked_up: 0 };
+        let (mut long, mut short) = (new(), new());
         for range in ranges {
-            if range.end > matched_to {
-                let long = self.long.probe(text, range.clone(), &mut verify);
-                matched_to = long.max(self.short.probe(text, range, &mut verify));
+            if range.end > long.settled.max(short.settled) {
+                self.long.probe(text, range.clone(), &mut |at, candidate| long.verify(at, candidate));
+                self.short.probe(text, range, &mut |at, candidate| short.verify(at, candidate));
             }
         }
-        matches
+        long.matches.append(&mut short.matches);
+        long.matches
+    }
+}
+
+/// One pass over a text. What it remembers keeps it from reading the same bytes again and again.
+struct Search<'a> {
+    patterns: &'a Patterns,
+    text: &'a [u8],
+    matches: Vec<Match>,
+    /// Where the last match or long run ends.
+    settled: usize,
+    /// Each spelling that starts before here has been looked up.
+    looked_up: usize,
+}
+
+impl Search<'_> {
+    fn verify(&mut self, at: usize, candidate: Candidate) -> usize {
+        match candidate {
+            Candidate::At(position) => self.extend(position, at),
+            Candidate::Unlisted => self.look_up(at),
+        }
+        self.settled
     }
 
-    /// The run that the text around `at` shares with the arena around `position`, if it is enough.
-    fn extend(&self, position: usize, text: &[u8], at: usize) -> Option<Match> {
-        let List { arena, spellings } = &self.list;
+    /// Finds by their start the spellings that cover a position, however many are alike.
+    fn look_up(&mut self, at: usize) {
+        let Patterns { list: List { arena, spellings }, sorted, .. } = self.patterns;
+        let starts = spellings.iter().map(|(span, _)| span.start..span.end.min(span.start + LONG_FRAGMENT));
+        let sorted = sorted.get_or_init(|| Sorted::new(arena, starts));
+        let first = self.looked_up.max(at.saturating_sub(sorted.longest));
+        let near = self.text[first..self.text.len().min(at + sorted.longest)].to_ascii_lowercase();
+        for start in first..=at {
+            sorted.starting(&near[start - first..]).for_each(|position| self.extend(position, start));
+        }
+        self.looked_up = at + 1;
+    }
+
+    /// Takes the run that the text around `at` shares with the arena around `position`, if it is enough.
+    fn extend(&mut self, position: usize, at: usize) {
+        let (List { arena, spellings }, text) = (&self.patterns.list, self.text);
         let (whole, spelling) = &spellings[spellings.partition_point(|(span, _)| span.end <= position)];
         let same = |(ours, theirs): &(&u8, &u8)| {
             ours == theirs || (!spelling.minds_case && ours.eq_ignore_ascii_case(theirs))
         };
-        let ahead = arena[position..whole.end].iter().zip(&text[at..]).take_while(same).count();
+        let before = &text[self.settled.min(at).saturating_sub(LONG_FRAGMENT)..at];
         let behind =
-            arena[whole.start..position].iter().rev().zip(text[..at].iter().rev()).take_while(same).count();
+            arena[whole.start..position].iter().rev().zip(before.iter().rev()).take_while(same).count();
+        let ahead = arena[position..whole.end].iter().zip(&text[at..]).take_while(same).count();
         let span = at - behind..at + ahead;
-        let is_whole = span.len() == whole.len();
+        let (is_whole, is_long) = (span.len() == whole.len(), span.len() >= LONG_FRAGMENT);
         let is_enough = if is_whole {
             !is_inside_number(text, &span)
         } else {
-            span.len() >= if spelling.is_random { FRAGMENT } else { LONG_FRAGMENT }
-                && position + ahead >= whole.start + spelling.prefix + BEYOND_PREFIX
-                && !is_padding(&text[span.clone()])
+            position + ahead >= whole.start + spelling.prefix + BEYOND_PREFIX
+                && (is_long
+                    || spelling.is_random && span.len() >= FRAGMENT && !is_padding(&text[span.clone()]))
         };
-        is_enough.then(|| Match { spans: vec![span], spelling: *spelling, is_whole })
+        if is_enough || is_long {
+            self.settled = self.settled.max(span.end);
+        }
+        if is_enough {
+            self.matches.push(Match { spans: vec![span], spelling: *spelling, is_whole });
+        }
     }
 }
 
