@@ -171,11 +171,15 @@ fn wraps_and_tables_lose_the_secret_and_keep_the_rest() {
 }
 
 #[test]
-fn the_wraps_of_psql_and_mail_are_joined() {
+fn the_wraps_of_psql_mail_and_aligned_columns_are_joined() {
     let (start, end) = SECRET.split_at(10);
     let filler = "-".repeat(65);
     let texts = |start: &str, end: &str| {
-        [format!("  1 | {start}.| x\n    |.{end} | y\n"), format!("{filler}{start}=\r\n{end}\r\n")]
+        [
+            format!("Zoë   {start}   app.py:12\n      {end}   more\n"),
+            format!("  1 | {start}.| x\n    |.{end} | y\n"),
+            format!("{filler}{start}=\r\n{end}\r\n"),
+        ]
     };
     assert_eq!(masked(&knowing(SECRET), &texts(start, end)), texts(MASK, MASK));
 }

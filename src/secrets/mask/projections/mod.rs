@@ -1,5 +1,6 @@
 //! A text with one layer undone, such as its escapes or its line wraps, and the way back to the source.
 
+mod aligned;
 mod dumps;
 mod entities;
 mod escapes;
@@ -37,6 +38,14 @@ impl Projection {
 
     fn keep(&mut self, source: &[u8], piece: Range<usize>) {
         self.put(&source[piece.clone()], piece);
+    }
+
+    /// Joins the cells of a table's column.
+    fn add_column(&mut self, source: &[u8], cells: Vec<Range<usize>>) {
+        if let [first, _, ..] = cells.as_slice() {
+            self.put(&[BARRIER], first.start..first.start);
+            cells.into_iter().for_each(|cell| self.keep(source, cell));
+        }
     }
 
     /// What lies within `reach` of each place where two pieces meet. The rest is as in the source.
@@ -82,7 +91,7 @@ pub(super) fn of_layouts(text: &[u8]) -> impl Iterator<Item = Projection> {
         unwrapped.join_at(newline);
         dumps::add_row(text, newline + 1, &mut cells, &mut beside);
     }
-    let all = [unwrapped.finish(), tables::columns(text), cells, beside];
+    let all = [unwrapped.finish(), tables::columns(text), aligned::columns(text), cells, beside];
     all.into_iter().filter(|projection| projection.pieces.len() > 1)
 }
 

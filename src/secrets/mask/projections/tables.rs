@@ -4,26 +4,26 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr2, memchr2_iter, memrchr};
 
-use super::{BARRIER, Projection};
+use super::Projection;
 
 /// The first byte of `│`, `┃`, `║` and the dashed lines.
 const BOX_LEAD: u8 = 0xe2;
 const MOST_COLUMNS: usize = 64;
 
 pub(super) fn columns(text: &[u8]) -> Projection {
-    let (mut joined, mut columns) = (Projection::default(), Vec::new());
+    let (mut joined, mut columns) = (Projection::default(), Vec::<Vec<_>>::new());
     let mut next_line = 0;
     while let Some(found) = text.get(next_line..).and_then(|rest| memchr2(b'|', BOX_LEAD, rest)) {
         let mut start = next_line;
         if let Some(newline) = memrchr(b'\n', &text[start..start + found]) {
             start += newline + 1;
-            add_columns(text, &mut columns, &mut joined);
+            columns.drain(..).for_each(|cells| joined.add_column(text, cells));
         }
         let end = memchr(b'\n', &text[start..]).map_or(text.len(), |newline| start + newline);
         add_row(text, start..end, &mut columns);
         next_line = end + 1;
     }
-    add_columns(text, &mut columns, &mut joined);
+    columns.drain(..).for_each(|cells| joined.add_column(text, cells));
     joined
 }
 
@@ -57,13 +57,5 @@ fn border(line: &[u8], at: usize) -> Option<Range<usize>> {
             Some(at..at + 3)
         }
         _ => None,
-    }
-}
-
-/// Ends a table.
-fn add_columns(text: &[u8], columns: &mut Vec<Vec<Range<usize>>>, joined: &mut Projection) {
-    for cells in columns.drain(..).filter(|cells| cells.len() > 1) {
-        joined.put(&[BARRIER], cells[0].start..cells[0].start);
-        cells.into_iter().for_each(|cell| joined.keep(text, cell));
     }
 }
