@@ -19,7 +19,6 @@ const NONE: u32 = u32::MAX;
 struct Link {
     position: u32,
     next: u32,
-    /// More bits of the hash, which tell this gram from the others in its chain.
     tag: u16,
     /// How many candidates the gram has, with this one.
     load: u8,
@@ -65,8 +64,9 @@ impl<const N: usize> Grams<N> {
 
     #[inline(always)]
     fn add(&mut self, gram: &[u8; N], position: u32, pattern_start: u32) {
-        let (word, bit, tag) = slot(gram, self.filter.len());
-        let last = if self.filter[word] & bit == 0 { None } else { self.candidates(word, tag).next() };
+        let hash = Hash::of(gram);
+        let (word, bit, tag) = (hash.word(self.filter.len() - 1), hash.bit(), hash.tag());
+        let last = if self.filter[word] & bit == 0 { None } else { self.candidates(hash).next() };
         let load = match last {
             None => 1,
             Some(last) if last.load >= MOST_CANDIDATES => return,
@@ -78,13 +78,15 @@ impl<const N: usize> Grams<N> {
     }
 
     /// The last one that was added comes first.
-    fn candidates(&self, word: usize, tag: u16) -> impl Iterator<Item = &Link> {
+    fn candidates(&self, hash: Hash) -> impl Iterator<Item = &Link> {
+        let (word, tag) = (hash.word(self.chains.len() - 1), hash.tag());
         let link = |index: u32| self.links.get(index as usize);
         successors(link(self.chains[word]), move |last| link(last.next)).filter(move |link| link.tag == tag)
     }
 
     /// Looks for the runs that lie in `text[within]`, and calls `verify` with a position in the text and what
     /// may stand there. That returns how far the text is settled, so that the search can skip ahead.
+    #[inline(always)]
     pub fn probe(
         &self,
         text: &[u8],
@@ -93,9 +95,9 @@ impl<const N: usize> Grams<N> {
     ) {
         let (mut at, mut settled) = (within.start, 0);
         while !self.links.is_empty()
-            && let Some((found, word, tag)) = self.next_candidate(&text[..within.end], at)
+            && let Some((found, hash)) = self.next_candidate(&text[..within.end], at)
         {
-            for link in self.candidates(word, tag) {
+            for link in self.candidates(hash) {
                 if link.load >= MOST_CANDIDATES {
                     verify(found, Candidate::Unlisted);
                 }
@@ -108,23 +110,44 @@ impl<const N: usize> Grams<N> {
 
     /// Nearly all the time goes here. Kept apart, the loop's values stay in registers.
     #[inline(never)]
-    fn next_candidate(&self, text: &[u8], mut at: usize) -> Option<(usize, usize, u16)> {
-        let (filter, last) = (self.filter.as_slice(), text.len().checked_sub(N)?);
+    fn next_candidate(&self, text: &[u8], mut at: usize) -> Option<(usize, Hash)> {
+        let (last, stride) = (text.len().checked_sub(N)?, self.text_stride);
+        let mask = self.filter.len().checked_sub(1)?;
+        let filter = &self.filter[..=mask];
         while at <= last {
-            let (word, bit, tag) = slot::<N>(text[at..at + N].try_into().ok()?, filter.len());
-            if filter.get(word)? & bit != 0 {
-                return Some((at, word, tag));
+            let hash = Hash::of::<N>(text[at..].first_chunk()?);
+            if filter[hash.word(mask)] & hash.bit() != 0 {
+                return Some((at, hash));
             }
-            at += self.text_stride;
+            at += stride;
         }
         None
     }
 }
 
-/// A gram's word of the filter, its bit in that word, and its tag.
-fn slot<const N: usize>(gram: &[u8; N], words: usize) -> (usize, u64, u16) {
-    let mut bytes = [0; 8];
-    bytes[..N].copy_from_slice(gram);
-    let hash = (u64::from_le_bytes(bytes) | 0x2020_2020_2020_2020).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    ((hash >> 39) as usize & (words - 1), 1 << (hash >> 58), (hash >> 48) as u16 ^ (hash >> 23) as u16)
+#[derive(Clone, Copy)]
+struct Hash(u64);
+
+impl Hash {
+    #[inline(always)]
+    fn of<const N: usize>(gram: &[u8; N]) -> Self {
+        let mut bytes = [0; 8];
+        bytes[..N].copy_from_slice(gram);
+        Self((u64::from_le_bytes(bytes) | 0x2020_2020_2020_2020).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
+
+    /// The gram's word of the filter.
+    fn word(self, mask: usize) -> usize {
+        (self.0 >> 39) as usize & mask
+    }
+
+    /// Its bit in that word.
+    fn bit(self) -> u64 {
+        1 << (self.0 >> 58)
+    }
+
+    /// What tells it from the other grams of that word.
+    fn tag(self) -> u16 {
+        (self.0 >> 48 ^ self.0 >> 23) as u16
+    }
 }

@@ -99,14 +99,16 @@ impl Shape {
         Self { is_strict: true, ..self }
     }
 
-    /// The token whose body starts here.
-    pub fn token(&self, text: &[u8], body: usize) -> Option<Token> {
-        let before = text[..body].strip_suffix(self.prefix.as_bytes())?;
+    /// The token whose body starts at `body`. It takes nothing from before `free`.
+    pub fn token(&self, text: &[u8], free: usize, body: usize) -> Option<Token> {
+        let before =
+            text[..body].strip_suffix(self.prefix.as_bytes()).filter(|before| before.len() >= free)?;
         let start = match self.extent {
             Extent::Whole => ends_a_word(before).then_some(before.len())?,
             Extent::Body | Extent::LastSegment => body,
             Extent::WithLead(alphabet, fewest, most) => {
-                before.len() - Some(alphabet.run(before.iter().rev(), most)).filter(|&run| run >= fewest)?
+                before.len()
+                    - Some(alphabet.run(before[free..].iter().rev(), most)).filter(|&run| run >= fewest)?
             }
         };
         let run = self.alphabet.run(text[body..].iter(), self.lengths.end() + 1);

@@ -149,7 +149,8 @@ pub(super) const SHAPES: &[Shape] = &[
     row("mongodb-secret", "mdb_sa_sk_", BASE64URL, 40..=40, "{u40}"),
     row("cockroachdb-key", "CCDB1_", BASE64URL, 63..=63, "{a22}_{a40}"),
     row("clickhouse-secret", "4b1d", ALPHANUMERIC, 38..=38, "{a38}").strict(),
-    row("databricks-token", "dapi", HEX.and("-"), 32..=34, "{h32}-2"),
+    // The prefix is `dapi`, but a search for its ending would stop at each `/api/` of a log.
+    row("databricks-token", "dap", HEX.and("i-"), 33..=35, "i{h32}-2").holding("i"),
     row("elastic-key", "essu_", BASE64, 60..=255, "{a94}=="),
     row("pinecone-key", "pcsk_", BASE64URL, 68..=72, "{a6}_{a63}"),
     row("prefect-key", "pnu_", ALPHANUMERIC, 36..=36, "{a36}"),

@@ -5,45 +5,45 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use memchr::memmem::Finder;
-use memchr::{memchr, memrchr};
+use memchr::memchr;
 
 use super::Projection;
+use super::wraps::indent;
 
-const GAP: &[u8] = b"  ";
+const GAP: &[u8; 2] = b"  ";
 const WIDEST_ROW: usize = 400;
 
-pub(super) fn columns(text: &[u8]) -> Projection {
-    let (mut joined, gaps, indents) = (Projection::default(), Finder::new(GAP), Finder::new(b"\n  "));
-    let mut at = 0;
-    while let Some(found) = indents.find(&text[at..]) {
-        let mut start = memrchr(b'\n', &text[..at + found]).map_or(0, |newline| newline + 1);
-        let mut columns: BTreeMap<usize, Vec<Range<usize>>> = BTreeMap::new();
-        loop {
-            at = memchr(b'\n', &text[start..]).map_or(text.len(), |newline| start + newline);
-            let row = &text[start..at.min(start + WIDEST_ROW)];
-            // Until a row has two cells, this is only indented text.
-            if !columns.is_empty() || gaps.find(row.trim_ascii()).is_some() {
-                for cell in cells(row, &gaps) {
-                    let letters = row[..cell.start].iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
-                    columns.entry(letters).or_default().push(start + cell.start..start + cell.end);
-                }
-            }
-            if !text[at..].starts_with(indents.needle()) {
-                break;
-            }
-            start = at + 1;
-        }
-        columns.into_values().for_each(|cells| joined.add_column(text, cells));
+/// Adds the table that starts with this line, if one does, and returns where that ends.
+pub(super) fn add_table(text: &[u8], line: Range<usize>, joined: &mut Projection) -> Option<usize> {
+    let (first, next) = (&text[line.clone()], &text[line.end + 1..]);
+    let depth = indent(next);
+    // This runs for every line of source code, where the line above is nearly always as deep.
+    if depth <= GAP.len() || first.len() <= depth || depth <= indent(first) + GAP.len() {
+        return None;
     }
-    joined
+    cells(first).take_while(|(column, _)| *column <= depth).find(|(column, _)| *column == depth)?;
+    let (mut columns, mut start) = (BTreeMap::<usize, Vec<Range<usize>>>::new(), line.start);
+    loop {
+        let end = memchr(b'\n', &text[start..]).map_or(text.len(), |newline| start + newline);
+        for (column, cell) in cells(&text[start..end]) {
+            columns.entry(column).or_default().push(start + cell.start..start + cell.end);
+        }
+        start = end + 1;
+        if text.get(start..).is_none_or(|next| indent(next) < depth) {
+            columns.into_values().for_each(|cells| joined.add_column(text, cells));
+            return Some(end);
+        }
+    }
 }
 
-fn cells<'a>(row: &'a [u8], gaps: &'a Finder) -> impl Iterator<Item = Range<usize>> + 'a {
-    let (row, mut end) = (row.trim_ascii_end(), 0);
+/// Each with the number of letters before it.
+fn cells(row: &[u8]) -> impl Iterator<Item = (usize, Range<usize>)> {
+    let (row, mut cell, mut column) = (row[..row.len().min(WIDEST_ROW)].trim_ascii_end(), 0..0, 0);
     std::iter::from_fn(move || {
-        let start = row.len() - row[end..].trim_ascii_start().len();
-        end = gaps.find(&row[start..]).map_or(row.len(), |gap| start + gap);
-        (start < end).then_some(start..end)
+        let start = row.len() - row[cell.end..].trim_ascii_start().len();
+        column += row[cell.start..start].iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        let length = row[start..].array_windows().position(|pair| pair == GAP);
+        cell = start..length.map_or(row.len(), |length| start + length);
+        (!cell.is_empty()).then(|| (column, cell.clone()))
     })
 }

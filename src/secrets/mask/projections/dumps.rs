@@ -3,8 +3,8 @@
 use super::Projection;
 
 /// A row of `xxd`, `hexdump -C` or `od`, if one starts here.
+#[inline(always)]
 pub(super) fn add_row(text: &[u8], start: usize, cells: &mut Projection, columns: &mut Projection) {
-    const WIDEST: usize = 160;
     let offset = match text[start..] {
         [b'0', b'0', ..] => text[start..].iter().take(16).take_while(|byte| byte.is_ascii_hexdigit()).count(),
         // `od -An` prints no offset.
@@ -12,6 +12,13 @@ pub(super) fn add_row(text: &[u8], start: usize, cells: &mut Projection, columns
         | [b' ', b' ', b' ', b'!'..=b'~', b' ', b' ', ..] => 0,
         _ => return,
     };
+    add_cells(text, start, offset, cells, columns);
+}
+
+/// `offset` is the width of the position that starts the row.
+#[inline(never)]
+fn add_cells(text: &[u8], start: usize, offset: usize, cells: &mut Projection, columns: &mut Projection) {
+    const WIDEST: usize = 160;
     let row = &text[start..text.len().min(start + WIDEST)];
     let row = row[..memchr::memchr(b'\n', row).unwrap_or(row.len())].trim_ascii_end();
     let wide_gap = |from: usize| row[from..].windows(2).position(|pair| pair == b"  ").map(|gap| from + gap);

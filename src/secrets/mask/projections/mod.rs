@@ -28,6 +28,7 @@ struct Piece {
 }
 
 impl Projection {
+    #[inline(always)]
     fn put(&mut self, bytes: &[u8], source: Range<usize>) {
         if !bytes.is_empty() {
             self.pieces
@@ -87,11 +88,15 @@ pub(super) fn of_layouts(text: &[u8]) -> impl Iterator<Item = Projection> {
     let mut unwrapped = wraps::Unwrapped::new(text);
     let (mut cells, mut beside) = (Projection::default(), Projection::default());
     dumps::add_row(text, 0, &mut cells, &mut beside);
+    let (mut columns, mut line) = (tables::columns(text), 0);
     for newline in memchr::memchr_iter(b'\n', text) {
+        if line <= newline {
+            line = 1 + aligned::add_table(text, line..newline, &mut columns).unwrap_or(newline);
+        }
         unwrapped.join_at(newline);
         dumps::add_row(text, newline + 1, &mut cells, &mut beside);
     }
-    let all = [unwrapped.finish(), tables::columns(text), aligned::columns(text), cells, beside];
+    let all = [unwrapped.finish(), columns, cells, beside];
     all.into_iter().filter(|projection| projection.pieces.len() > 1)
 }
 

@@ -19,6 +19,7 @@ impl<'a> Unwrapped<'a> {
         Self { source, joined: Projection::default(), line: 0, content: 0 }
     }
 
+    #[inline(always)]
     pub fn join_at(&mut self, newline: usize) {
         if self.line == 0 {
             self.joined.text.reserve(self.source.len());
@@ -64,15 +65,17 @@ fn after_opening_quote(line: &[u8]) -> &[u8] {
 /// The length of what starts both lines, numbers aside: a log's time and level, a file's name, a diff's sign.
 fn shared_margin(line: &[u8], next: &[u8]) -> usize {
     let most = line.len().min(next.len()).min(WIDEST_MARGIN);
-    let word = |bytes: &[u8], at: usize| bytes[at..most].first_chunk().copied().map(u64::from_le_bytes);
+    let (line, next) = (&line[..most], &next[..most]);
     let mut shared = 0;
     // Eight bytes at a time, since this runs for every line of a log.
-    while let Some((ours, theirs)) = word(line, shared).zip(word(next, shared)) {
-        let difference = (ours ^ theirs) & !(digit_bits(ours) & digit_bits(theirs));
-        shared += difference.trailing_zeros() as usize / 8;
+    for (ours, theirs) in line.as_chunks().0.iter().zip(next.as_chunks().0) {
+        let (ours, theirs) = (u64::from_le_bytes(*ours), u64::from_le_bytes(*theirs));
+        let difference = (ours ^ theirs) & !digit_bits(ours);
         if difference != 0 {
+            shared += difference.trailing_zeros() as usize / 8;
             break;
         }
+        shared += 8;
     }
     while shared < most && line[shared] == next[shared] {
         shared += 1;
@@ -84,7 +87,7 @@ fn shared_margin(line: &[u8], next: &[u8]) -> usize {
 /// The four low bits of each byte from `0` to `?`, which are all that two digits differ in.
 fn digit_bits(bytes: u64) -> u64 {
     const ONES: u64 = u64::MAX / 255;
-    (bytes >> 4 & bytes >> 5 & !(bytes >> 6) & !(bytes >> 7) & ONES) * 0x0f
+    ((bytes & bytes >> 1 & !(bytes >> 2 | bytes >> 3)) >> 4 & ONES) * 0x0f
 }
 
 /// The line without its number, its indentation and the sign of a comment, a quote or a diff.
@@ -102,9 +105,19 @@ fn after_margin(line: &[u8]) -> &[u8] {
     }
 }
 
-fn after_blanks(mut line: &[u8]) -> &[u8] {
+fn after_blanks(line: &[u8]) -> &[u8] {
+    let mut line = &line[indent(line)..];
     while let [b' ' | b'\t', rest @ ..] = line {
         line = rest;
     }
     line
+}
+
+/// How many spaces start a line.
+#[inline(always)]
+pub(super) fn indent(line: &[u8]) -> usize {
+    match line.first_chunk().map(|start| u128::from_le_bytes(*start) ^ u128::from_le_bytes([b' '; 16])) {
+        Some(others @ 1..) => others.trailing_zeros() as usize / 8,
+        _ => line.iter().take_while(|&&byte| byte == b' ').count(),
+    }
 }

@@ -16,6 +16,10 @@ use crate::app::secrets::{Known, KnownSecret};
 
 /// How many levels of escapes are undone.
 const DEEPEST: usize = 6;
+/// Layers are undone in sections, which keeps the copies small and in the processor's cache.
+const SECTION: usize = 128 << 10;
+/// Room for a secret with all its escapes, or for the rows of its table.
+const OVERLAP: usize = 4 << 10;
 
 struct Owner {
     name: String,
@@ -77,7 +81,13 @@ impl Spelled {
             return;
         }
         let mut matches = self.search(text, &mut std::iter::once(0..text.len()));
-        matches.extend(self.search_below(text, Layers { escapes: DEEPEST, layout: true }));
+        for start in (0..text.len()).step_by(SECTION) {
+            let section = &text[start..text.len().min(start + SECTION + OVERLAP)];
+            for mut found in self.search_below(section, Layers { escapes: DEEPEST, layout: true }) {
+                found.spans.iter_mut().for_each(|span| *span = start + span.start..start + span.end);
+                matches.push(found);
+            }
+        }
         // Fragments come last, so that a whole secret names its mask and not a longer one that holds it.
         matches.sort_by_key(|found| !found.is_whole);
         for Match { spans, spelling, is_whole } in matches {
