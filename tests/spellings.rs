@@ -83,13 +83,14 @@ const OTHERS: [Layer; 16] = [
 ];
 
 /// `@` is a piece of the secret, and `#` the number of its row.
-const ROWS: [&str; 15] = [
+const ROWS: [&str; 16] = [
     "@",
     "        @\r",
     "    @\\",
     "    '@'",
     "  \"@\" +",
     "    #\t@",
+    "#-@",
     "+    @",
     "logs/app.txt:#:@",
     "2026-01-05T10:00:#.123Z INFO [main] @",
@@ -203,6 +204,7 @@ fn what_only_resembles_a_secret_stays() {
         ("open sesame 7", "opensesame7\nopen sesame\n"),
         ("Tiger2020!", "Tiger 2020! Tiger2020 tiger2020%21"),
         ("Tiger2020!", "| Tiger | 2020! |\n| a | b |"),
+        ("Tiger2020!", "0010 half a dump's row |\n"),
         ("Tiger2020!", &far),
     ] {
         assert_eq!(knowing(secret).mask(text), text);
@@ -241,5 +243,23 @@ fn a_secret_of_one_repeated_character_is_matched_in_linear_time() {
         let sandbox = Sandbox::new(&[(".env", &format!("API_KEY={secret}\n")), ("in", &line)]);
         let masked = sandbox.sh(&format!("ulimit -t 60; {BINARY} mask < in"));
         assert_eq!(masked.replace(MASK, "").len(), 0);
+    }
+}
+
+#[test]
+fn broken_escapes_and_layouts_keep_their_lines_and_hide_no_secret() {
+    let scraps: Vec<&str> = concat!(
+        "\\¦\\u¦\\ud83d¦\\x¦\\303¦%¦%c3¦%25¦&¦&#¦&amp¦;¦{¦}¦\0¦\u{1b}¦\u{1b}[¦\u{1b}]¦m¦<span¦<Buffer ¦>¦[¦0x¦88, ¦",
+        "00¦00000000: ¦|¦ | ¦│¦.¦:¦'¦\"¦$¦+¦=¦é¦ ¦    ¦\n¦\n      ¦\r\n¦orbit ¦velvet 7¦Xk3vQ9mTz7¦LpW2rBn5Hd"
+    )
+    .split('¦')
+    .collect();
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let text: String = (0..60_000).map(|_| *rng.choice(&scraps).unwrap()).collect();
+    let masked =
+        Sandbox::new(&[(".env", &format!("API_KEY={SECRET}\nPASSWORD='orbit velvet 7'"))]).mask(&text);
+    assert_eq!(masked.matches('\n').count(), text.matches('\n').count());
+    for secret in [SECRET, "orbit velvet 7"] {
+        assert!(text.contains(secret) && !masked.contains(secret));
     }
 }

@@ -28,7 +28,8 @@ fn add_cells(text: &[u8], start: usize, offset: usize, cells: &mut Projection, c
             wide_gap(offset).map(|gap| row.len() - row[gap..].trim_ascii_start().len()..row.len()),
         ),
         Some([b' ', .., b'|' | b'<']) if offset > 0 => {
-            (offset, row.iter().position(|byte| b"|>".contains(byte)).map(|bar| bar + 1..row.len() - 1))
+            let last = row.len() - 1;
+            (offset, row[..last].iter().position(|byte| b"|>".contains(byte)).map(|bar| bar + 1..last))
         }
         Some([b' ', ..]) => (offset, None),
         _ => return,

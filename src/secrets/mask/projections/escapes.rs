@@ -118,7 +118,8 @@ fn number(text: &[u8]) -> Option<(usize, u32)> {
 }
 
 /// How many digits a text starts with, and their value.
-fn leading_number(text: &[u8], radix: u32, most: usize) -> (usize, u32) {
+#[inline(always)]
+pub(super) fn leading_number(text: &[u8], radix: u32, most: usize) -> (usize, u32) {
     let digits = text.iter().take(most).map_while(|&byte| char::from(byte).to_digit(radix));
     digits.fold((0, 0), |(count, value), digit| (count + 1, value * radix + digit))
 }

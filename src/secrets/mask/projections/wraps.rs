@@ -1,8 +1,10 @@
 //! Joins each line to the next, without what a program puts on either side of a break.
 
 use super::Projection;
+use super::escapes::leading_number;
 
 const WIDEST_MARGIN: usize = 200;
+const LONGEST_NUMBER: usize = 9;
 /// Mail is wrapped at this width, with a `=` at the end.
 const MAIL_WIDTH: usize = 76;
 
@@ -27,7 +29,8 @@ impl<'a> Unwrapped<'a> {
         let (line, next) = (&self.source[self.line..newline], &self.source[newline + 1..]);
         let (kept, is_quoted) = without_ending(line);
         self.joined.keep(self.source, self.content..self.content.max(self.line + kept.len()));
-        let mut rest = after_margin(&next[shared_margin(line, next)..]);
+        let shared = shared_margin(line, next);
+        let mut rest = after_margin(&line[shared..], &next[shared..]);
         if is_quoted {
             rest = after_opening_quote(rest);
         }
@@ -80,7 +83,7 @@ fn shared_margin(line: &[u8], next: &[u8]) -> usize {
     while shared < most && line[shared] == next[shared] {
         shared += 1;
     }
-    let last_gap = next[..shared].iter().rposition(|byte| matches!(byte, b' ' | b'\t' | b':'));
+    let last_gap = (0..shared).rfind(|&at| matches!(next[at], b' ' | b'\t' | b':') && next[at] == line[at]);
     last_gap.map_or(usize::from(matches!(next[..shared], [b'+' | b'-', ..])), |gap| gap + 1)
 }
 
@@ -91,11 +94,15 @@ fn digit_bits(bytes: u64) -> u64 {
 }
 
 /// The line without its number, its indentation and the sign of a comment, a quote or a diff.
-fn after_margin(line: &[u8]) -> &[u8] {
+fn after_margin<'a>(above: &[u8], line: &'a [u8]) -> &'a [u8] {
     let line = after_blanks(line);
-    let digits = line.iter().take(WIDEST_MARGIN).take_while(|byte| byte.is_ascii_digit()).count();
+    let (digits, number) = leading_number(line, 10, LONGEST_NUMBER);
+    let follows = || leading_number(after_blanks(above), 10, LONGEST_NUMBER).1 + 1 == number;
     let line = match &line[digits..] {
-        [b'\t' | b':', rest @ ..] | [0xe2, 0x86, 0x92, rest @ ..] if digits > 0 => rest,
+        _ if digits == 0 => line,
+        [b'\t', rest @ ..] | [0xe2, 0x86, 0x92, rest @ ..] => rest,
+        // These are grep's, but a password or a UUID has them after digits too.
+        [b':' | b'-', rest @ ..] if number > 1 && follows() => rest,
         _ => line,
     };
     // At the start of a line, `+` is a digit of base64 as well. So alone it is a diff's only before a blank.
