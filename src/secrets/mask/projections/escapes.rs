@@ -88,8 +88,8 @@ fn numbered(text: &[u8]) -> Option<(usize, char)> {
     let joined = match first {
         0xc2..=0xf4 => {
             let (mut bytes, count) = ([first as u8; 4], (first as u8).leading_ones() as usize);
-            let filled = (1..count).try_for_each(|at| Some(bytes[at] = u8::try_from(next()?).ok()?));
-            filled.and_then(|()| str::from_utf8(&bytes[..count]).ok()?.chars().next())
+            bytes[1..count].fill_with(|| next().and_then(|byte| byte.try_into().ok()).unwrap_or(0));
+            str::from_utf8(&bytes[..count]).ok().and_then(|letter| letter.chars().next())
         }
         0xd800..=0xdbff => next().and_then(|low| char::decode_utf16([first as u16, low as u16]).next()?.ok()),
         _ => None,
