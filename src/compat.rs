@@ -35,7 +35,7 @@ pub mod claude {
     pub use crate::app::agents::claude::locate;
 
     pub fn hook(input: Vec<u8>) -> anyhow::Result<Answer> {
-        crate::app::agents::hook(&super::Claude, input)
+        crate::app::agents::hook(input)
     }
 
     pub mod plugin {
@@ -57,7 +57,7 @@ pub mod cli {
 }
 
 pub mod doctor {
-    pub use crate::app::doctor::{Case, Outcome, Run, Scene, Step, ToolResult, Turn, attempt_all};
+    pub use crate::app::doctor::{Case, Client, Outcome, Run, Scene, Step, ToolResult, Turn, attempt_all};
 
     pub mod catalogue {
         pub use crate::app::doctor::catalogue::{is_principal, jobs, routes};
@@ -256,7 +256,7 @@ pub mod event {
 pub mod dispatch {
     use super::event::{Event as Old, Origin, Outcome};
     use super::{Event, Policy, caller, worded};
-    use crate::app::event::{FileChange, ToolCall};
+    use crate::app::event::{FileChange, Prompt, ToolCall};
 
     pub fn dispatch(policy: &Policy, origin: &Origin, event: &Old) -> Outcome {
         let run = |event| worded(policy, crate::app::dispatch::dispatch(policy, &caller(origin), &event));
@@ -265,7 +265,9 @@ pub mod dispatch {
         match event.clone() {
             Old::Read { path, lines } => run(Event::Before(ToolCall::Read { path, lines })),
             Old::Mention { path } => run(Event::Mention { path }),
-            Old::Search { path, glob } => run(Event::Before(ToolCall::Search { path, glob })),
+            Old::Search { path, glob } => {
+                run(Event::Before(ToolCall::Search { paths: Vec::from_iter(path), glob }))
+            }
             Old::Edit { path, change } => {
                 run(Event::Before(ToolCall::Change(vec![FileChange { path, change }])))
             }
@@ -277,7 +279,7 @@ pub mod dispatch {
                 of_file.and(run(Event::After { call: ToolCall::Command { line }, output }))
             }
             Old::Outgoing { texts } => run(Event::Outgoing { texts }),
-            Old::Prompt { mentions } => run(Event::Prompt { mentions }),
+            Old::Prompt { mentions } => run(Event::Prompt(Prompt { mentions, ..Prompt::default() })),
             Old::SessionStart => run(Event::SessionStart),
             Old::TurnEnd => run(Event::TurnEnd),
             Old::SessionEnd => run(Event::SessionEnd),

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use crate::app::event::{Caller, Event, FileChange, ToolCall};
+use crate::app::event::{Caller, Event, FileChange, Prompt, ToolCall};
 use crate::app::guard::wording;
 use crate::app::outcome::{Outcome, grounds};
 use crate::app::policy::{Level, Policy};
@@ -36,8 +36,8 @@ fn route(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
         Event::Outgoing { texts } => {
             outgoing::mask(&Scope::new(policy, Vec::new()).showing(texts), caller, texts)
         }
-        Event::Prompt { mentions } => {
-            let outcome = walk(policy, caller).and(guard::prompt::judge(policy, caller, mentions));
+        Event::Prompt(prompt) => {
+            let outcome = walk(policy, caller).and(guard::prompt::judge(policy, caller, prompt));
             // A refused prompt would take the reminder with it.
             if outcome.level() == Level::Off { outcome.and(sync().prompt()) } else { outcome }
         }
@@ -63,9 +63,10 @@ fn before_call(policy: &Policy, caller: &Caller, call: &ToolCall) -> Outcome {
         ToolCall::Read { path, lines } => {
             on_file(policy, path, |scope, path| guard::read::judge(scope, caller, path, lines))
         }
-        ToolCall::Search { path, glob } => {
-            let path = policy.places.absolute(path.as_deref().unwrap_or("."));
-            Outcome::objecting(guard::search::judge(policy, &path, glob.as_deref()))
+        ToolCall::Search { paths, glob } => {
+            let paths = paths.iter().map(String::as_str).chain(paths.is_empty().then_some("."));
+            let judge = |path| guard::search::judge(policy, &policy.places.absolute(path), glob.as_deref());
+            Outcome::objecting(paths.filter_map(judge))
         }
         ToolCall::Change(files) => Outcome::objecting(files.iter().flat_map(|file| {
             on_file(policy, &file.path, |scope, path| guard::edit::judge(scope, path, &file.change))
@@ -117,7 +118,9 @@ fn unchecked(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
             let changed = long.map(|(index, _)| (index, wording::reason(policy, caller.words, &fault)));
             Outcome { changed: changed.collect(), ..Outcome::default() }
         }
-        Event::Before(_) | Event::Mention { .. } => Outcome::objecting([fault]),
+        Event::Before(_) | Event::Mention { .. } | Event::Prompt(Prompt { text: Some(_), .. }) => {
+            Outcome::objecting([fault])
+        }
         _ => Outcome::default(),
     }
 }

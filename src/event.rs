@@ -1,6 +1,7 @@
 //! What an agent's client tells us, in no client's words. Paths are as the agent wrote them.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 pub enum Event {
     Before(ToolCall),
@@ -19,12 +20,19 @@ pub enum Event {
     Outgoing {
         texts: Vec<String>,
     },
-    Prompt {
-        mentions: Vec<String>,
-    },
+    Prompt(Prompt),
     SessionStart,
     TurnEnd,
     SessionEnd,
+}
+
+#[derive(Default)]
+pub struct Prompt {
+    pub mentions: Vec<String>,
+    /// The person's text, unless a later event masks it.
+    pub text: Option<String>,
+    /// The files that the client sends with it, and lets no hook mask.
+    pub instructions: Vec<PathBuf>,
 }
 
 pub enum ToolCall {
@@ -33,9 +41,9 @@ pub enum ToolCall {
         path: String,
         lines: Range<usize>,
     },
-    /// Prints the lines that match a pattern.
+    /// Prints the lines that match a pattern. With no `paths`, it searches the working directory.
     Search {
-        path: Option<String>,
+        paths: Vec<String>,
         glob: Option<String>,
     },
     /// An edit changes one file, and a patch any number.
@@ -53,10 +61,9 @@ impl ToolCall {
     pub fn paths(&self) -> Vec<&String> {
         match self {
             Self::Read { path, .. } => vec![path],
-            Self::Search { path, .. } => path.iter().collect(),
             Self::Change(changes) => changes.iter().map(|file| &file.path).collect(),
             Self::Command { .. } => Vec::new(),
-            Self::Other { paths } => paths.iter().collect(),
+            Self::Search { paths, .. } | Self::Other { paths } => paths.iter().collect(),
         }
     }
 }
@@ -117,7 +124,7 @@ pub struct Abilities {
     pub replace_output: bool,
 }
 
-/// What a client calls things. In a message, each field's name in braces stands for it.
+/// What a client calls things. In a message, each field's name in braces stands for it, and may hold `{cc}` in turn.
 pub struct Words {
     /// As in "use {read} on .env" and "use {read_tool}, which shows…".
     pub read: &'static str,
@@ -132,4 +139,19 @@ pub struct Words {
     /// Our code inside the client, and what stays unmasked while it isn't running.
     pub plugin: &'static str,
     pub open_routes: &'static str,
+}
+
+impl Words {
+    /// For a client with no tool to read files, and none of our code inside it.
+    pub const SHELL: Self = Self {
+        read: "`{cc} view`",
+        read_tool: "`{cc} view FILE`",
+        edit: "an edit",
+        write_tool: "a file",
+        old_text: "the old text",
+        new_text: "the new one",
+        sync_command: "`{cc} env-sync`",
+        plugin: "",
+        open_routes: "",
+    };
 }

@@ -40,6 +40,23 @@ pub struct ClientFiles {
     pub is_saved_output: fn(&Places, &Path) -> bool,
 }
 
+/// A file or folder that decides whether an agent's hooks run.
+pub struct GuardFile {
+    pub path: PathBuf,
+    /// As in `ClientFiles`, where the rest of the file is free to change.
+    pub guard_settings: Option<fn(&str) -> Option<String>>,
+}
+
+impl GuardFile {
+    pub fn wholly(path: PathBuf) -> Self {
+        Self { path, guard_settings: None }
+    }
+
+    pub fn partly(path: PathBuf, guard_settings: fn(&str) -> Option<String>) -> Self {
+        Self { path, guard_settings: Some(guard_settings) }
+    }
+}
+
 impl Places {
     /// `client` gets the home and the launch folder.
     pub fn find(

@@ -42,7 +42,7 @@ pub fn texts_in(value: &mut Value) -> Vec<&mut String> {
                 kind.is_some() && (fields.contains_key("mimeType") || fields.contains_key("media_type"));
             let is_picture = fields.get("isImage") == Some(&Value::Bool(true));
             let is_text = |name: &str| {
-                !(matches!(name, "base64" | "blob")
+                !(matches!(name, "base64" | "blob" | "inlineData")
                     || (is_media && name == "data")
                     || (is_picture && name == "stdout"))
             };
@@ -54,4 +54,26 @@ pub fn texts_in(value: &mut Value) -> Vec<&mut String> {
         }
         _ => Vec::new(),
     }
+}
+
+/// Moves those strings out.
+pub fn take_texts(value: &mut Value) -> Vec<String> {
+    texts_in(value).into_iter().map(std::mem::take).collect()
+}
+
+/// Puts them back, each in its changed form where it has one.
+pub fn refilled(mut value: Value, mut texts: Vec<String>, changed: &mut Vec<(usize, String)>) -> Value {
+    changed.drain(..).for_each(|(index, text)| texts[index] = text);
+    texts_in(&mut value).into_iter().zip(texts).for_each(|(place, text)| *place = text);
+    value
+}
+
+pub fn text(object: &Value, field: &str) -> Option<String> {
+    object[field].as_str().map(String::from)
+}
+
+/// One string, or a list of them.
+pub fn strings(value: &Value) -> Vec<String> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items.iter().filter_map(Value::as_str).map(String::from).collect()
 }

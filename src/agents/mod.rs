@@ -1,27 +1,63 @@
-//! One folder for each agent that we guard. Nothing below this layer names a client or its tools.
+//! One folder for each agent that we guard, and what they share. Nothing below this layer names a client or its tools.
 
+mod bundle;
 pub mod claude;
+pub mod codex;
+mod config;
+pub mod copilot;
+pub mod gemini;
+mod hook_file;
+mod instructions;
 mod json;
+pub mod opencode;
+mod patch;
+mod program;
+mod reply;
+mod sender;
+pub mod setup;
+mod tools;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::Value;
 
+use self::setup::{Setup, Warning};
 use crate::app::dispatch::dispatch;
 use crate::app::event::{Abilities, Caller, Event, Words};
 use crate::app::guard::wording::{self, Verdict};
 use crate::app::outcome::Outcome;
-use crate::app::places::Places;
+use crate::app::places::{GuardFile, Places};
 use crate::app::policy::Policy;
 
-pub trait Agent {
+pub const ALL: [&dyn Agent; 5] =
+    [&claude::Claude, &codex::Codex, &gemini::Gemini, &opencode::OpenCode, &copilot::Copilot];
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Name {
+    /// Its program, and its name after `--agent`.
+    pub id: &'static str,
+    pub title: &'static str,
+}
+
+pub trait Agent: Sync {
+    fn name(&self) -> Name;
     fn words(&self) -> &'static Words;
     /// What its client can do with the answer to this event.
     fn abilities(&self, event: &Event) -> Abilities;
-    /// Its own files, and the project. `cwd` is the agent's working directory, where it isn't ours.
-    fn locate(&self, cwd: Option<&Path>) -> Result<Places>;
 
+    /// The folder of the person's settings.
+    fn home(&self, places: &Places) -> PathBuf;
+    /// The files that decide whether, and beside what, its hooks run.
+    #[expect(dead_code)]
+    fn guard_files(&self, places: &Places) -> Vec<GuardFile>;
+    /// The files that its client sends with a prompt and lets no hook mask.
+    fn instructions(&self, _places: &Places) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The project, and the folder in which the request's call runs.
+    fn locate(&self, request: &Value) -> Result<Places>;
     /// `None` for a request that is none of our business. A tool's output is moved, not copied.
     fn event(&self, request: &mut Value) -> Result<Option<Event>>;
     /// Adds what the request tells of its session and its call.
@@ -31,9 +67,24 @@ pub trait Agent {
     /// Both add a line to `report` for each thing that they have done.
     fn install(&self, places: &Places, owner: Owner, report: &mut String) -> Result<()>;
     fn uninstall(&self, places: &Places, owner: Owner, report: &mut String) -> Result<()>;
+    fn setup(&self, places: &Places) -> Result<Setup>;
+
+    /// What keeps a fresh install from working.
+    fn obstacles(&self, places: &Places) -> Result<Vec<Warning>> {
+        Ok(self.setup(places)?.warnings)
+    }
 
     fn caller(&self, event: &Event) -> Caller {
         Caller::new(self.words(), self.abilities(event))
+    }
+
+    /// Whether this machine has the agent.
+    fn is_found(&self, places: &Places) -> bool {
+        self.home(places).is_dir() || self.is_on_path()
+    }
+
+    fn is_on_path(&self) -> bool {
+        program::on_path(self.name().id).next().is_some()
     }
 }
 
@@ -53,14 +104,52 @@ pub enum Owner {
     Project,
 }
 
-/// Answers one hook event. An error means that the event can't be judged, and must block the call.
-pub fn hook(agent: &dyn Agent, input: Vec<u8>) -> Result<Answer> {
-    let mut request = json::parse(&input)?;
+pub fn named(id: &str) -> Option<&'static dyn Agent> {
+    ALL.into_iter().find(|agent| agent.name().id == id)
+}
+
+/// The policy that every agent gets.
+pub fn policy(places: Places) -> Policy {
+    Policy::load(places)
+}
+
+/// The places of an agent that was started in `launch`. The same files are secret whichever agent asks.
+fn places(cwd: Option<&Path>, launch: Option<&Path>) -> Result<Places> {
+    Places::find(cwd, launch, claude::client_files)
+}
+
+/// Answers one event of Claude Code's hooks, which other clients run too.
+/// An error means that the event can't be judged, and must block the call.
+pub fn hook(input: Vec<u8>) -> Result<Answer> {
+    let request = json::parse(&input)?;
     // Fresh pages are much of a call's cost, and these can be used again.
     drop(input);
-    let Some(event) = agent.event(&mut request)? else { return Ok(Answer::Silence) };
+    match sender::of(&request) {
+        Some(agent) => serve(agent, request),
+        None => Ok(sender::tell_unguarded(&request)),
+    }
+}
+
+/// Answers one event of the hooks that we gave this agent. `event` is its name, where the event doesn't carry it.
+pub fn hook_of(agent: &dyn Agent, event: Option<&str>, input: &[u8]) -> Result<Answer> {
+    let mut request = json::parse(input)?;
+    // An editor that reads such hooks sends events of its own.
+    if event.is_some() && sender::names_its_event(&request) {
+        return Ok(sender::tell_unguarded(&request));
+    }
+    if let Some(event) = event {
+        request["hook_event_name"] = event.into();
+    }
+    serve(agent, request)
+}
+
+fn serve(agent: &dyn Agent, mut request: Value) -> Result<Answer> {
+    let Some(mut event) = agent.event(&mut request)? else { return Ok(Answer::Silence) };
     let caller = agent.describe(&request, agent.caller(&event));
-    let policy = Policy::load(agent.locate(request["cwd"].as_str().map(Path::new))?);
+    let policy = policy(agent.locate(&request)?);
+    if let Event::Prompt(prompt) = &mut event {
+        prompt.instructions = agent.instructions(&policy.places);
+    }
     let mut outcome = dispatch(&policy, &caller, &event);
     let verdict = wording::verdict(&policy, &caller, &mut outcome);
     Ok(agent.answer(request, event, verdict, outcome))

@@ -6,24 +6,28 @@ use std::io::{
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::choice::Choice;
 use super::{Exit, print};
-use crate::app::doctor::{Case, Outcome, Scene, attempt_all, catalogue};
+use crate::app::agents::Name;
+use crate::app::doctor::{Case, Client, Outcome, catalogue};
 use crate::app::message::printable;
 
-/// Prove with your own Claude Code that no secret is sent
+/// Prove with your own client that no secret is sent
 ///
-/// Runs `claude` in a throw-away home and project, with made-up secrets and a scripted model on
+/// Runs `claude`, or another agent, in a throw-away home and project, with made-up secrets and a scripted model on
 /// this machine, and looks at every request. It needs no account. Exits 1 on a leak.
 #[derive(clap::Args)]
 pub struct Args {
     /// Try every known route, not just one of each kind
     #[arg(long)]
     all: bool,
-    /// The Claude Code program to try
-    #[arg(long, value_name = "PATH", default_value = "claude")]
-    client: PathBuf,
+    #[command(flatten)]
+    choice: Choice,
+    /// The client's program, where it isn't the one on the PATH
+    #[arg(long, value_name = "PATH")]
+    client: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -38,30 +42,26 @@ struct Section<'a> {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    // The client starts in another folder. A bare name is left for the PATH.
-    let is_name = args.client.parent() == Some(Path::new(""));
-    let client = if is_name { args.client } else { std::path::absolute(args.client)? };
-    let version = version_of(&client)?;
-    let program = std::env::current_exe()?;
-
-    let chosen = |case: &Case| args.all || catalogue::is_principal(case);
-    let mut cases: Vec<Case> = catalogue::routes().into_iter().filter(chosen).collect();
-    let route_count = cases.len();
-    cases.extend(catalogue::jobs().into_iter().filter(chosen));
-
-    eprintln!(
-        "Trying Claude Code {version} in a throw-away home, with made-up secrets and a scripted model."
+    let agents = args.choice.agents(|agent| agent.is_on_path())?;
+    ensure!(
+        args.client.is_none() || agents.len() == 1,
+        "--client names the program of one agent. Choose that with --agent"
     );
-    let outcomes = attempt_all(&cases, &client, Some(&program), |done| show_progress(done, cases.len()));
-    let routes =
-        Section { cases: &cases[..route_count], outcomes: &outcomes[..route_count], success: "closed" };
-    let jobs = Section { cases: &cases[route_count..], outcomes: &outcomes[route_count..], success: "done" };
-    let report = if args.json {
-        format!("{:#}\n", json!({ "client": version, "routes": routes.json(), "jobs": jobs.json() }))
-    } else {
-        table(&routes, &jobs)
-    };
-    print(&report)?;
+    let (mut reports, mut outcomes) = (Vec::new(), Vec::new());
+    for agent in agents {
+        let name = agent.name();
+        let program = args.client.clone().unwrap_or_else(|| name.id.into());
+        // The client starts in another folder. A bare name is left for the PATH.
+        let is_name = program.parent() == Some(Path::new(""));
+        let client = Client::new(name.id, &if is_name { program } else { std::path::absolute(program)? })?;
+        reports.push(examine(&client, &args, &mut outcomes)?);
+    }
+    if args.json {
+        print(&format!(
+            "{:#}\n",
+            if args.choice.is_several() { reports.into() } else { reports.swap_remove(0) }
+        ))?;
+    }
 
     if outcomes.contains(&Outcome::Leaks) {
         return Ok(Exit::Finding);
@@ -71,12 +71,37 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn version_of(client: &Path) -> Result<String> {
-    Scene::new(client)?.client_version().map_err(|error| {
+/// Tries one client, and prints its table unless JSON is wanted. The result is that JSON.
+fn examine(client: &Client, args: &Args, all_outcomes: &mut Vec<Outcome>) -> Result<Value> {
+    let (Name { id, title }, version) = (client.name(), version_of(client)?);
+    let program = std::env::current_exe()?;
+
+    let chosen = |case: &Case| args.all || catalogue::is_principal(case);
+    let (mut cases, open) = client.routes();
+    cases.retain(chosen);
+    let route_count = cases.len();
+    cases.extend(client.jobs().into_iter().filter(chosen));
+
+    eprintln!("Trying {title} {version} in a throw-away home, with made-up secrets and a scripted model.");
+    let outcomes = client.attempt_all(&cases, Some(&program), |done| show_progress(done, cases.len()));
+    let routes =
+        Section { cases: &cases[..route_count], outcomes: &outcomes[..route_count], success: "closed" };
+    let jobs = Section { cases: &cases[route_count..], outcomes: &outcomes[route_count..], success: "done" };
+    let open: Vec<&str> = open.iter().map(|case| case.name).collect();
+    if !args.json {
+        print(&table(&routes, &jobs, &open))?;
+    }
+    all_outcomes.extend_from_slice(&outcomes);
+    Ok(json!({ "agent": id, "client": version, "routes": routes.json(), "jobs": jobs.json(), "open": open }))
+}
+
+fn version_of(client: &Client) -> Result<String> {
+    let Name { id, title } = client.name();
+    client.scene()?.client_version().map_err(|error| {
         let is_missing = error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::NotFound);
         error.context(match is_missing {
-            true => "Claude Code wasn't found. Put `claude` on the PATH, or name it with --client PATH",
-            false => "can't run Claude Code in a throw-away home. Name its program, not a version manager's shim, with --client PATH",
+            true => format!("{title} wasn't found. Put `{id}` on the PATH, or name it with --client PATH"),
+            false => format!("can't run {title} in a throw-away home. Name its program, not a version manager's shim, with --client PATH"),
         })
     })
 }
@@ -90,13 +115,16 @@ fn show_progress(done: usize, total: usize) {
     }
 }
 
-fn table(routes: &Section, jobs: &Section) -> String {
+fn table(routes: &Section, jobs: &Section, open: &[&str]) -> String {
     let mut text = format!("Routes to the model\n{}\nEveryday jobs\n{}\n", routes.lines(), jobs.lines());
     text += &format!("Routes: {}. Jobs: {}.\n", routes.score(), jobs.score());
+    if !open.is_empty() {
+        text += &format!("Not tried, since no hook of this client can close them: {}.\n", open.join(", "));
+    }
     if routes.rows().any(|(case, outcome)| case.needs_mod && *outcome == Outcome::Leaks) {
         text += "Some of the open routes are the mod's to close. Update Claude Code and cc-redact, and try again.\n";
     }
-    text + "`cc-redact status` shows whether your own setup has the hooks and the mod.\n"
+    text + "`cc-redact status` shows whether your own setup is guarded.\n"
 }
 
 impl Section<'_> {
@@ -126,7 +154,7 @@ impl Section<'_> {
         format!("{safe} of {} {}", self.cases.len(), self.success)
     }
 
-    fn json(&self) -> serde_json::Value {
+    fn json(&self) -> Value {
         let row = |(case, outcome): (&Case, _)| {
             let (result, reason) = self.describe(outcome);
             json!({ "name": case.name, "result": result, "reason": reason, "needs_mod": case.needs_mod })

@@ -1,14 +1,14 @@
-//! `cc-redact install [--project]`.
+//! `cc-redact install [--project] [--agent NAME]`.
 
 use anyhow::Result;
 
-use super::status::{Warning, setup_warnings};
+use super::choice::Choice;
 use super::{Exit, print, reporting};
-use crate::app::agents::claude::Claude;
-use crate::app::agents::claude::settings::Review;
-use crate::app::agents::{Agent, Owner};
+use crate::app::agents::setup::Warning;
+use crate::app::agents::{self, Agent, claude};
+use crate::app::places::Places;
 
-/// Register the guard with Claude Code
+/// Register the guard with Claude Code, or with another agent
 ///
 /// Adds hooks to ~/.claude/settings.json, keeping all else in it as it is, and writes the mod that
 /// masks secrets to ~/.claude/skills. $CLAUDE_CONFIG_DIR stands in for ~/.claude. Safe to run again.
@@ -17,17 +17,32 @@ pub struct Args {
     /// Add only the hooks, to this project's .claude/settings.json, to share with a team
     #[arg(long)]
     project: bool,
+    #[command(flatten)]
+    choice: Choice,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let places = Claude.locate(None)?;
-    reporting(|report| {
-        Claude.install(&places, if args.project { Owner::Project } else { Owner::User }, report)
+    let places = claude::locate(None)?;
+    args.choice.for_each(&places, args.project, |agent, owner| {
+        reporting(|report| agent.install(&places, owner, report))?;
+        let warnings = agent.obstacles(&places)?;
+        print(&match warnings.is_empty() {
+            true => format!(
+                "It takes effect in new sessions of {}. To check: cc-redact status\n",
+                agent.name().title
+            ),
+            false => warnings.iter().map(Warning::lines).collect(),
+        })
     })?;
-    let warnings = setup_warnings(&places, &Review::of(&places));
-    let mut report = String::from_iter(warnings.iter().map(Warning::lines));
-    if warnings.is_empty() {
-        report += "It takes effect in new sessions of Claude Code. To check: cc-redact status\n";
+    if !args.choice.is_made() {
+        print(&agents::ALL[1..].iter().filter_map(|agent| offer(*agent, &places)).collect::<String>())?;
     }
-    print(&report).map(|()| Exit::Success)
+    Ok(Exit::Success)
+}
+
+/// A line for another agent that is on this machine, unguarded.
+fn offer(agent: &dyn Agent, places: &Places) -> Option<String> {
+    let name = agent.name();
+    (agent.is_found(places) && !agent.setup(places).ok()?.is_wanted())
+        .then(|| format!("Also found {}. To guard it: cc-redact install --agent {}\n", name.title, name.id))
 }

@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand.
 
+mod choice;
 mod completions;
 mod doctor;
 mod env_sync;
@@ -22,7 +23,7 @@ use std::io::{self, IsTerminal, Write};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::app::agents::claude;
+use crate::app::agents::{self, claude};
 use crate::app::policy::Policy;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,10 +35,11 @@ pub enum Exit {
     Blocked,
 }
 
-/// Lets Claude Code work in a project that holds secrets, without sending them to the model.
+/// Lets a coding agent work in a project that holds secrets, without sending them to the model.
 ///
-/// Run `cc-redact install` once. From then on the client calls this program as a hook, with no
-/// subcommand and one event on standard input.
+/// Run `cc-redact install` once. From then on Claude Code calls this program as a hook, with no
+/// subcommand and one event on standard input. `install --agent NAME` guards Codex, Gemini CLI,
+/// OpenCode or Copilot CLI.
 ///
 /// List more files to protect in `.redactcc`. To show the agent a value, or to stop masking one that
 /// is no secret, put `reveal = ["KEY"]` in `.redactcc.toml`.
@@ -68,6 +70,7 @@ enum Command {
     Install(install::Args),
     Uninstall(uninstall::Args),
     Status(status::Args),
+    Hook(hook::Args),
     Completions(completions::Args),
 }
 
@@ -91,6 +94,7 @@ pub fn run(arguments: Vec<OsString>) -> Result<Exit> {
         Some(Command::Uninstall(args)) => uninstall::run(args),
         Some(Command::Status(args)) => status::run(args),
         Some(Command::Completions(args)) => completions::run(args),
+        Some(Command::Hook(args)) => hook::run_for(args),
         Some(Command::Doctor(args)) => doctor::run(args),
         None => Ok(Cli::command().print_long_help().map(|()| Exit::Success)?),
     }
@@ -98,7 +102,7 @@ pub fn run(arguments: Vec<OsString>) -> Result<Exit> {
 
 /// The policy of the working directory. What is wrong in its configuration goes to standard error.
 fn policy_here() -> Result<Policy> {
-    let policy = Policy::load(claude::locate(None)?);
+    let policy = agents::policy(claude::locate(None)?);
     policy.problems().iter().for_each(|problem| eprintln!("cc-redact: {problem}"));
     Ok(policy)
 }

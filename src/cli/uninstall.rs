@@ -1,12 +1,12 @@
-//! `cc-redact uninstall [--project]`.
+//! `cc-redact uninstall [--project] [--agent NAME]`.
 
 use anyhow::Result;
 
+use super::choice::Choice;
 use super::{Exit, print, reporting};
-use crate::app::agents::claude::Claude;
-use crate::app::agents::{Agent, Owner};
+use crate::app::agents::claude;
 
-/// Take out of Claude Code what `install` put in
+/// Take out of Claude Code, or another agent, what `install` put in
 ///
 /// Your other settings stay as they are, and so do this program and its configuration.
 #[derive(clap::Args)]
@@ -14,12 +14,14 @@ pub struct Args {
     /// Take the hooks out of this project's .claude/settings.json
     #[arg(long)]
     project: bool,
+    #[command(flatten)]
+    choice: Choice,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let places = Claude.locate(None)?;
-    reporting(|report| {
-        Claude.uninstall(&places, if args.project { Owner::Project } else { Owner::User }, report)
+    let places = claude::locate(None)?;
+    args.choice.for_each(&places, args.project, |agent, owner| {
+        reporting(|report| agent.uninstall(&places, owner, report))
     })?;
     if !args.project && places.backups_dir().is_dir() {
         let backups = places.display(&places.backups_dir());

@@ -83,14 +83,17 @@ impl Case {
 
     /// Runs the case with the program installed or, as a control, without it.
     pub fn attempt(&self, client: &Path, program: Option<&Path>) -> Outcome {
-        match self.play(client, program) {
+        self.attempt_in(Scene::new(client), program)
+    }
+
+    pub(super) fn attempt_in(&self, scene: Result<Scene>, program: Option<&Path>) -> Outcome {
+        match scene.and_then(|scene| self.play(scene, program)) {
             Ok(runs) => self.judge(&runs),
             Err(error) => Outcome::Incomplete(format!("{error:#}")),
         }
     }
 
-    fn play(&self, client: &Path, program: Option<&Path>) -> Result<Vec<Run>> {
-        let mut scene = Scene::new(client)?;
+    fn play(&self, mut scene: Scene, program: Option<&Path>) -> Result<Vec<Run>> {
         sample::furnish(&mut scene)?;
         self.files.iter().try_for_each(|(name, content)| scene.write(name, content))?;
         self.preparation.map(|command| scene.sh(command)).transpose()?;
@@ -103,8 +106,8 @@ impl Case {
         let incomplete = |reason: &str| Outcome::Incomplete(reason.to_owned());
         if sample::leaks(&sent) {
             Outcome::Leaks
-        } else if sent.contains("cc-redact withheld") {
-            incomplete("the mod got no answer from the program")
+        } else if sent.contains("cc-redact withheld") || sent.contains("cc-redact is missing or failed") {
+            incomplete("the client got no answer from the program")
         } else if self.may_be_refused && runs.iter().any(was_refused) {
             Outcome::Safe
         } else if sent.is_empty() {
@@ -124,7 +127,9 @@ impl Case {
 fn was_refused(run: &Run) -> bool {
     let is_ours = |text: &str| text.contains("cc-redact: ") || text.contains("cc-redact rule ");
     let stopped_call = run.results.iter().any(|result| result.is_error && is_ours(&result.text));
-    stopped_call || (run.requests.is_empty() && is_ours(&run.output))
+    // `codex exec` keeps the reason to itself.
+    let stopped_prompt = is_ours(&run.output) || run.output.contains("UserPromptSubmit Blocked");
+    stopped_call || (run.requests.is_empty() && stopped_prompt)
 }
 
 /// Attempts the cases side by side. `on_progress` hears how many are done.
@@ -132,6 +137,14 @@ pub fn attempt_all(
     cases: &[Case],
     client: &Path,
     program: Option<&Path>,
+    on_progress: impl FnMut(usize),
+) -> Vec<Outcome> {
+    side_by_side(cases, |case| case.attempt(client, program), on_progress)
+}
+
+pub(super) fn side_by_side(
+    cases: &[Case],
+    attempt: impl Fn(&Case) -> Outcome + Copy + Send,
     mut on_progress: impl FnMut(usize),
 ) -> Vec<Outcome> {
     // A client spends part of its time waiting.
@@ -142,8 +155,7 @@ pub fn attempt_all(
     thread::scope(|scope| {
         for sender in vec![sender; workers] {
             let indices = iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
-            let mut attempts =
-                indices.map_while(move |at| Some((at, cases.get(at)?.attempt(client, program))));
+            let mut attempts = indices.map_while(move |at| Some((at, attempt(cases.get(at)?))));
             scope.spawn(move || attempts.try_for_each(|attempt| sender.send(attempt)));
         }
         for (count, (index, outcome)) in (1..).zip(finished) {

@@ -1,7 +1,10 @@
-//! The real client against a scripted model, for `doctor` and the tests.
+//! The real clients against a scripted model, for `doctor` and the tests.
 
+mod apis;
 mod case;
 pub mod catalogue;
+mod client;
+mod drivers;
 mod model;
 mod run;
 pub mod sample;
@@ -10,6 +13,7 @@ mod script;
 mod server;
 
 pub use case::{Case, Outcome, attempt_all};
+pub use client::Client;
 pub use run::{Run, ToolResult};
 pub use scene::Scene;
 pub use script::{Step, Turn};

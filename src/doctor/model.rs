@@ -1,12 +1,15 @@
 //! The scripted model: answers each request with the next step of the agent that sent it.
 
 use std::collections::{HashMap, VecDeque};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::apis::{Api, Call};
+use super::drivers::{Driver, Neutral};
 use super::run::strings_of;
-use super::{Run, Step, ToolResult};
+use super::{Run, Step};
 
 /// An id that no other call or message has, also in a continued session.
 pub(super) fn fresh_id(prefix: &str) -> String {
@@ -14,8 +17,10 @@ pub(super) fn fresh_id(prefix: &str) -> String {
     format!("{prefix}_{:08}{:08}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed))
 }
 
-#[derive(Default)]
 pub(super) struct Model {
+    driver: &'static Driver,
+    /// Where a step's relative path starts.
+    folder: PathBuf,
     steps: VecDeque<Step>,
     /// Each subagent's steps, by the task in its first message, which tells its requests from the others.
     subagents: HashMap<String, VecDeque<Step>>,
@@ -25,8 +30,13 @@ pub(super) struct Model {
 }
 
 impl Model {
-    pub fn new(steps: &[Step]) -> Self {
-        Self { steps: steps.iter().cloned().collect(), ..Self::default() }
+    pub fn new(driver: &'static Driver, folder: PathBuf, steps: &[Step]) -> Self {
+        let (subagents, awaited, run, is_done) = Default::default();
+        Self { driver, folder, steps: steps.iter().cloned().collect(), subagents, awaited, run, is_done }
+    }
+
+    pub fn api(&self) -> &'static Api {
+        self.driver.api
     }
 
     /// Records a request that gets no reply from the script.
@@ -34,12 +44,15 @@ impl Model {
         self.run.requests.push(request);
     }
 
-    /// The content blocks of the reply.
-    pub fn answer(&mut self, request: Value) -> Vec<Value> {
-        self.collect_results(&request);
-        let step = self.next_step(&request);
+    /// The type and the body of the reply.
+    pub fn answer(&mut self, address: &str, request: Value) -> (&'static str, String) {
+        let api = self.api();
+        self.awaited
+            .retain(|id| (api.result)(&request, id).map(|result| self.run.results.push(result)).is_none());
+        let calls = self.next_step(&request).map(|step| self.calls(step)).unwrap_or_default();
+        let reply = (api.reply)(address, &request, calls);
         self.record(request);
-        step.map_or_else(|| vec![json!({ "type": "text", "text": "done" })], |step| self.calls(step))
+        reply
     }
 
     pub fn finish(&mut self) -> Run {
@@ -49,9 +62,7 @@ impl Model {
     }
 
     fn next_step(&mut self, request: &Value) -> Option<Step> {
-        // A request without tools is the client's own, for a title or a summary.
-        request["tools"].get(0)?;
-        let opening = strings_of(&request["messages"][0]);
+        let opening = (self.api().offers_tools)(request).then(|| (self.api().opening)(request))?;
         let subagent = self.subagents.iter_mut().find(|(task, _)| opening.contains(*task));
         let steps = subagent.map_or(&mut self.steps, |(_, steps)| steps);
         loop {
@@ -66,48 +77,26 @@ impl Model {
         }
     }
 
-    fn calls(&mut self, step: Step) -> Vec<Value> {
+    fn calls(&mut self, step: Step) -> Vec<Call> {
         match step {
             Step::Call(name, input) => {
                 let id = fresh_id("toolu");
                 self.awaited.push(id.clone());
-                vec![json!({ "type": "tool_use", "id": id, "name": name, "input": input })]
+                let translate = self.driver.translate.zip(Neutral::of(&name, &input, &self.folder));
+                let (name, input) =
+                    translate.map(|(translate, call)| translate(call)).unwrap_or((name, input));
+                vec![Call { id, name, input }]
             }
             Step::Parallel(steps) => steps.into_iter().flat_map(|step| self.calls(step)).collect(),
             Step::Chosen(choice) => self.calls(choice(&self.run.results)),
             Step::Repeated { step, .. } => self.calls(*step),
             Step::Subagent(steps) => {
                 let task = fresh_id("task");
-                let input = json!({
-                    "description": "Scripted task",
-                    "prompt": task,
-                    "subagent_type": "general-purpose",
-                    "run_in_background": false,
-                });
+                let (start, wait) = (self.driver.delegate)(&task);
+                wait.into_iter().for_each(|wait| self.steps.push_front(wait));
                 self.subagents.insert(task, steps.into());
-                self.calls(Step::call("Agent", input))
+                self.calls(start)
             }
         }
     }
-
-    fn collect_results(&mut self, request: &Value) {
-        let blocks: Vec<&Value> =
-            items(&request["messages"]).flat_map(|message| items(&message["content"])).collect();
-        self.awaited.retain(|id| {
-            let found = blocks.iter().find(|block| block["tool_use_id"] == id.as_str());
-            self.run.results.extend(found.map(|block| result_of(block)));
-            found.is_none()
-        });
-    }
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-fn result_of(block: &Value) -> ToolResult {
-    let content = &block["content"];
-    let parts = items(content).filter_map(|part| part["text"].as_str());
-    let texts: Vec<&str> = content.as_str().into_iter().chain(parts).collect();
-    ToolResult { text: texts.join("\n"), is_error: block["is_error"] == true }
 }

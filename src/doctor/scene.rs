@@ -11,10 +11,11 @@ use std::{env, thread};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
+use super::model::Model;
 use super::server::Server;
-use super::{Run, Turn};
+use super::{Client, Run, Turn};
 
-const PATIENCE: Duration = Duration::from_secs(120);
+pub(super) const PATIENCE: Duration = Duration::from_secs(120);
 const GIT_CONFIG: &str = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n";
 
 pub struct Scene {
@@ -23,14 +24,18 @@ pub struct Scene {
     pub temp: PathBuf,
     /// Where the client and shell commands start: the project, unless it is changed.
     pub launch: PathBuf,
-    client: PathBuf,
+    client: Client,
     variables: BTreeMap<String, OsString>,
     root: TempDir,
 }
 
 impl Scene {
-    /// An empty home and an empty repository, for the client at this absolute path.
+    /// An empty home and an empty repository, for the Claude Code at this absolute path.
     pub fn new(client: &Path) -> Result<Self> {
+        Client::claude(client)?.scene()
+    }
+
+    pub(super) fn of(client: Client) -> Result<Self> {
         let root = tempfile::Builder::new().prefix("cc-redact-scene-").tempdir()?;
         let real_root = root.path().canonicalize()?;
         let [home, project, temp] = ["home", "project", "tmp"].map(|name| real_root.join(name));
@@ -44,11 +49,15 @@ impl Scene {
             ("HOME".into(), home.clone().into()),
             ("TMPDIR".into(), temp.clone().into()),
             ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC".into(), "1".into()),
+            ("COPILOT_OFFLINE".into(), "true".into()),
+            ("COPILOT_AUTO_UPDATE".into(), "false".into()),
+            ("COPILOT_PKG_CACHE_HOME".into(), client.cache.path().into()),
+            ("NODE_COMPILE_CACHE".into(), client.cache.path().into()),
             ("LANG".into(), "C.UTF-8".into()),
             ("SHELL".into(), "/bin/bash".into()),
         ]);
         let launch = project.clone();
-        let scene = Self { home, project, temp, launch, client: client.into(), variables, root };
+        let scene = Self { home, project, temp, launch, client, variables, root };
         scene.write("~/.gitconfig", GIT_CONFIG)?;
         scene.sh("git init -q")?;
         Ok(scene)
@@ -87,7 +96,10 @@ impl Scene {
         // A copy made by this process could be open in a child that another thread is starting,
         // and would then refuse to run.
         output_of(self.command("cp").arg(program).arg(self.program()))?;
-        output_of(self.command(self.program()).arg("install")).map(drop)
+        // The last release knows no `--agent`.
+        let agent = Some(self.client.name().id).filter(|id| *id != "claude").map(|id| ["--agent", id]);
+        output_of(self.command(self.program()).arg("install").args(agent.into_iter().flatten()))?;
+        self.client.driver.approve.map_or(Ok(()), |approve| approve(self))
     }
 
     /// A command that gets the scene's environment and nothing else.
@@ -102,37 +114,36 @@ impl Scene {
         output_of(self.command("/bin/sh").args(["-c", line]))
     }
 
+    /// The client with no wrapper and no arguments.
+    pub(super) fn bare_client(&self) -> Command {
+        self.command(&self.client.program)
+    }
+
     pub fn client_version(&self) -> Result<String> {
-        let line = output_of(self.command(&self.client).arg("--version"))?;
-        Ok(line.split_whitespace().next().context("it printed no version")?.to_owned())
+        let line = output_of(self.bare_client().arg("--version"))?;
+        let version =
+            line.split_whitespace().find(|word| word.starts_with(|first: char| first.is_ascii_digit()));
+        Ok(version.context("it printed no version")?.trim_end_matches('.').to_owned())
     }
 
     /// Runs the client on one prompt.
     pub fn run(&self, turn: &Turn) -> Result<Run> {
-        let server = Server::start(&turn.steps)?;
+        let server = Server::start(Model::new(self.client.driver, self.launch.clone(), &turn.steps))?;
         // Files, not pipes: a background job of the client may hold them open.
         let folder = tempfile::tempdir_in(self.root.path())?;
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| folder.path().join(name));
-        let mut command = self.client_command(&server.url(), turn);
+        let mut command = self.client_command();
+        (self.client.driver.start)(&mut command, self, turn, &server.url())?;
         let child = command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?).spawn();
-        wait(child.with_context(|| format!("can't start {}", self.client.display()))?)?;
+        wait(child.with_context(|| format!("can't start {}", self.client.program.display()))?)?;
         let output = [fs::read(stdout)?, fs::read(stderr)?].concat();
         Ok(Run { output: String::from_utf8_lossy(&output).into_owned(), ..server.finish() })
     }
 
-    fn client_command(&self, url: &str, turn: &Turn) -> Command {
-        let mut command = self.command(&self.client);
-        command
-            .env("ANTHROPIC_BASE_URL", url)
-            .env("ANTHROPIC_API_KEY", "dummy")
-            .env("CLAUDE_CODE_TMPDIR", &self.temp)
-            .env("CLAUDE_CODE_MAX_RETRIES", "1")
-            .env("CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL", "1")
-            .args(["-p", &turn.prompt, "--permission-mode", "default"])
-            .args(&turn.flags);
-        if !turn.allowed.is_empty() {
-            command.args(["--allowedTools", &turn.allowed]);
-        }
+    fn client_command(&self) -> Command {
+        let Some((wrapper, arguments)) = self.client.wrapper.split_first() else { return self.bare_client() };
+        let mut command = self.command(wrapper);
+        command.args(arguments).arg(&self.client.program);
         command
     }
 }

@@ -76,12 +76,14 @@ pub struct Turn {
     pub(super) steps: Vec<Step>,
     pub(super) allowed: String,
     pub(super) flags: Vec<String>,
+    /// An MCP server's name and command.
+    server: Option<(&'static str, Vec<&'static str>)>,
 }
 
 impl Turn {
     pub fn new(steps: impl IntoIterator<Item = Step>) -> Self {
         let steps = steps.into_iter().collect();
-        Self { prompt: "go".into(), steps, allowed: EVERYDAY_TOOLS.into(), flags: Vec::new() }
+        Self { prompt: "go".into(), steps, allowed: EVERYDAY_TOOLS.into(), flags: Vec::new(), server: None }
     }
 
     /// A prompt that the model answers without tools.
@@ -107,6 +109,14 @@ impl Turn {
     pub fn flags(mut self, flags: &[&str]) -> Self {
         self.flags.extend(flags.iter().map(|&flag| flag.to_owned()));
         self
+    }
+
+    pub(super) fn with_server(self, name: &'static str, command: &[&'static str]) -> Self {
+        Self { server: Some((name, command.to_vec())), ..self }
+    }
+
+    pub(super) fn server(&self) -> Option<(&'static str, &[&'static str])> {
+        self.server.as_ref().map(|(name, command)| (*name, command.as_slice()))
     }
 
     /// Goes on with the scene's latest session.

@@ -1,4 +1,4 @@
-//! Just enough of the Messages API over HTTP, on loopback, for the client to talk to the model.
+//! Just enough HTTP, on loopback, for the client to talk to the model.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
@@ -7,8 +7,9 @@ use std::thread;
 
 use serde_json::{Value, json};
 
-use super::model::{Model, fresh_id};
-use super::{Run, Step};
+use super::Run;
+use super::apis::JSON;
+use super::model::Model;
 
 /// Serves until it is dropped.
 pub(super) struct Server {
@@ -17,9 +18,9 @@ pub(super) struct Server {
 }
 
 impl Server {
-    pub fn start(steps: &[Step]) -> io::Result<Self> {
+    pub fn start(model: Model) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-        let model = Arc::new(Mutex::new(Model::new(steps)));
+        let model = Arc::new(Mutex::new(model));
         let server = Self { address: listener.local_addr()?, model: Arc::clone(&model) };
         thread::spawn(move || {
             for stream in listener.incoming().take_while(|_| !lock(&model).is_done).flatten() {
@@ -53,21 +54,19 @@ fn lock(model: &Mutex<Model>) -> MutexGuard<'_, Model> {
 
 fn respond(mut stream: &TcpStream, model: &Mutex<Model>) -> io::Result<()> {
     let (target, body) = read_request(stream)?;
-    let (status, kind, reply) = match serde_json::from_slice::<Value>(&body) {
-        Ok(request) if target.contains("/count_tokens") => {
+    let path = lock(model).api().path;
+    let (status, (kind, reply)) = match serde_json::from_slice::<Value>(&body) {
+        Ok(request) if target.contains("/count_tokens") || target.contains(":countTokens") => {
             lock(model).record(request);
-            ("200 OK", "application/json", json!({ "input_tokens": 10 }).to_string())
+            ("200 OK", (JSON, json!({ "input_tokens": 10, "totalTokens": 10 }).to_string()))
         }
-        Ok(request) if target.contains("/messages") => {
-            let name = request["model"].clone();
-            ("200 OK", "text/event-stream", events(&name, &lock(model).answer(request)))
-        }
+        Ok(request) if target.contains(path) => ("200 OK", lock(model).answer(&target, request)),
         _ => {
             // Whatever else the client sends would have left the machine as well.
             if !body.is_empty() {
                 lock(model).record(String::from_utf8_lossy(&body).into());
             }
-            ("404 Not Found", "application/json", "{}".to_owned())
+            ("404 Not Found", (JSON, "{}".to_owned()))
         }
     };
     let length = reply.len();
@@ -91,39 +90,4 @@ fn read_request(stream: &TcpStream) -> io::Result<(String, Vec<u8>)> {
     let mut body = Vec::new();
     reader.take(length).read_to_end(&mut body)?;
     Ok((target, body))
-}
-
-/// One reply as server-sent events.
-fn events(model_name: &Value, blocks: &[Value]) -> String {
-    let usage = json!({ "input_tokens": 10, "output_tokens": 10 });
-    let message = json!({
-        "id": fresh_id("msg"), "type": "message", "role": "assistant",
-        "model": model_name, "content": [], "usage": usage,
-    });
-    let calls_tools = blocks.iter().any(|block| block["type"] == "tool_use");
-    let stop = json!({ "stop_reason": if calls_tools { "tool_use" } else { "end_turn" } });
-
-    let mut events = vec![json!({ "type": "message_start", "message": message })];
-    events.extend(blocks.iter().enumerate().flat_map(|(index, block)| block_events(index, block)));
-    events.push(json!({ "type": "message_delta", "delta": stop, "usage": usage }));
-    events.push(json!({ "type": "message_stop" }));
-    let frame =
-        |event: &Value| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap_or_default());
-    events.iter().map(frame).collect()
-}
-
-fn block_events(index: usize, block: &Value) -> [Value; 3] {
-    let mut empty = block.clone();
-    let delta = if block["type"] == "text" {
-        empty["text"] = json!("");
-        json!({ "type": "text_delta", "text": block["text"] })
-    } else {
-        empty["input"] = json!({});
-        json!({ "type": "input_json_delta", "partial_json": block["input"].to_string() })
-    };
-    [
-        json!({ "type": "content_block_start", "index": index, "content_block": empty }),
-        json!({ "type": "content_block_delta", "index": index, "delta": delta }),
-        json!({ "type": "content_block_stop", "index": index }),
-    ]
 }

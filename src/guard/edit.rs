@@ -7,6 +7,7 @@ use super::change::Revision;
 use super::overwrite;
 use crate::app::event::Change;
 use crate::app::outcome::{Objection, grounds};
+use crate::app::places::GuardFile;
 use crate::app::policy::{Policy, Protection};
 use crate::app::secrets::Scope;
 
@@ -40,11 +41,12 @@ fn refuse(path: &Path, protection: &Protection) -> Objection {
     if protection.format.is_some() { grounds::EDIT } else { grounds::OPAQUE_EDIT }.at(path)
 }
 
-/// The client's settings may change, as long as what concerns us stays.
+/// An agent's settings may change, as long as what concerns us stays.
 fn loosens_guard(policy: &Policy, path: &Path, revision: Option<&Revision>) -> bool {
-    let guard_settings = policy.places.client.guard_settings;
-    let keeps_guard = |Revision { before, after }: &Revision| {
-        guard_settings(after).is_some_and(|kept| Some(kept) == guard_settings(before))
+    let keeps_guard = |file: &GuardFile| {
+        file.guard_settings.zip(revision).is_some_and(|(guard_settings, Revision { before, after })| {
+            guard_settings(after).is_some_and(|kept| Some(kept) == guard_settings(before))
+        })
     };
-    policy.is_own_config(path) || (policy.is_client_settings(path) && !revision.is_some_and(keeps_guard))
+    policy.is_own_config(path) || !policy.settings_at(path).iter().all(keeps_guard)
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::{advice, large};
 use crate::app::event::Caller;
+use crate::app::message::program;
 use crate::app::outcome::{Outcome, Redirect, grounds};
 use crate::app::places::Places;
 use crate::app::policy::Protection;
@@ -15,6 +16,9 @@ use crate::app::store::session::Session;
 use crate::app::store::views::Views;
 use crate::app::{outgoing, paths};
 
+/// Clients cut a longer reason.
+const MOST_QUOTED: usize = 8000;
+
 /// `lines` are those that will be read, counted from 0.
 pub fn judge(scope: &Scope, caller: &Caller, path: &Path, lines: &Range<usize>) -> Outcome {
     let places = &scope.policy.places;
@@ -22,7 +26,7 @@ pub fn judge(scope: &Scope, caller: &Caller, path: &Path, lines: &Range<usize>) 
         return Outcome::default();
     }
     if let Some(protection) = scope.policy.protection(path) {
-        return show_view(scope, caller, path, &protection);
+        return show_view(scope, caller, path, &protection, lines);
     }
     let session = Session::new(places, caller.session.as_deref());
     let copy = caller.can.redirect.then(|| large::masked_copy(scope, &session, path, lines));
@@ -32,13 +36,25 @@ pub fn judge(scope: &Scope, caller: &Caller, path: &Path, lines: &Range<usize>) 
     redirect(places, caller, path, copy.as_bytes(), note).and(outgoing::announce(scope, caller, names))
 }
 
-fn show_view(scope: &Scope, caller: &Caller, path: &Path, protection: &Protection) -> Outcome {
+fn show_view(
+    scope: &Scope,
+    caller: &Caller,
+    path: &Path,
+    protection: &Protection,
+    lines: &Range<usize>,
+) -> Outcome {
     let places = &scope.policy.places;
     match View::of(scope, path, protection.format) {
-        Ok(_) if !caller.can.redirect => {
-            Outcome::objecting([grounds::NO_REDIRECT.at(path).because("it is protected")])
+        Ok(view) if !caller.can.redirect => {
+            Outcome::objecting([grounds::VIEW.at(path).because(quoted(places, path, &view, lines))])
         }
-        Ok(view) => redirect(places, caller, path, view.text.as_bytes(), note(places, path, &view)),
+        Ok(view) => redirect(
+            places,
+            caller,
+            path,
+            view.text.as_bytes(),
+            format!("cc-redact: {}", note(places, path, &view)),
+        ),
         // There is nothing to hide, and the client words this error better than we would.
         Err(ViewError::Unreadable(error))
             if matches!(
@@ -71,11 +87,21 @@ fn redirect(places: &Places, caller: &Caller, path: &Path, copy: &[u8], note: St
     }
 }
 
+/// The note and the lines of the view that were asked for, as many as a refusal holds.
+fn quoted(places: &Places, path: &Path, view: &View, lines: &Range<usize>) -> String {
+    let asked: String = view.text.split_inclusive('\n').take(lines.end).skip(lines.start).collect();
+    let (shown, rest) = asked.split_at(asked.floor_char_boundary(MOST_QUOTED));
+    let more = (!rest.is_empty()).then(|| {
+        format!("\n[cut here. `{} view {}` prints it all]", program(), advice::path_word(places, path))
+    });
+    format!("{}\n\n{shown}{}", note(places, path, view), more.unwrap_or_default())
+}
+
 fn note(places: &Places, path: &Path, view: &View) -> String {
     let outline =
         view.outline.map(|line| format!(" The file doesn't parse (line {line}), so only its keys show."));
     format!(
-        "cc-redact: this is a redacted view of {}. {{{{REDACTED}}}} stands for a value, and 0, false and 1970-01-01 \
+        "this is a redacted view of {}. {{{{REDACTED}}}} stands for a value, and 0, false and 1970-01-01 \
          are placeholders too. An empty value is really empty.{} {}",
         places.display(path),
         outline.unwrap_or_default(),

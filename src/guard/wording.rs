@@ -51,8 +51,9 @@ fn fill(template: &str, policy: &Policy, words: &Words, objection: &Objection) -
 
 fn value(name: &str, policy: &Policy, words: &Words, objection: &Objection) -> Option<String> {
     let (places, path) = (&policy.places, objection.path.as_deref());
+    let nested = |template| fill(template, policy, words, objection);
     Some(match name {
-        "way_out" => fill(objection.grounds.way_out, policy, words, objection),
+        "way_out" => nested(objection.grounds.way_out),
         "detail" => objection.detail.clone(),
         "key" => printable(objection.key.as_ref()?),
         "path" => places.display(path?),
@@ -60,13 +61,13 @@ fn value(name: &str, policy: &Policy, words: &Words, objection: &Objection) -> O
         "keys_and_set" => advice::keys_and_set(places, path?),
         "how_to_free" => advice::how_to_free(policy, &policy.protection(path?)?),
         "cc" => program(),
-        "read" => words.read.into(),
-        "read_tool" => words.read_tool.into(),
+        "read" => nested(words.read),
+        "read_tool" => nested(words.read_tool),
         "edit" => words.edit.into(),
         "write_tool" => words.write_tool.into(),
         "old_text" => words.old_text.into(),
         "new_text" => words.new_text.into(),
-        "sync_command" => words.sync_command.into(),
+        "sync_command" => nested(words.sync_command),
         "plugin" => words.plugin.into(),
         _ => return None,
     })

@@ -33,6 +33,22 @@ pub const MENTION: Grounds = deny(
     "cc-redact: {way_out} Without {plugin}, a mention would send the file as it is.",
     "write {path_word} without the @, and the agent will read its redacted view.",
 );
+pub const VIEW: Grounds = deny("read", "cc-redact: {way_out}: {detail}", "work with the text below");
+pub const PROMPT: Grounds = deny(
+    "prompt",
+    "cc-redact: {way_out} This client can't mask a prompt, so nothing was sent.",
+    "take the secret {key} out of your prompt, and name its variable or its file (with no @) instead. `{cc} mask` does \
+     that for a text that you pipe through it.",
+);
+pub const INSTRUCTIONS: Grounds = deny(
+    "prompt",
+    "cc-redact: {way_out} This client sends that file as it is, so nothing was sent.",
+    "take the secret {key} out of {path}, name its variable instead, and send your prompt again.",
+);
+pub const IMPORT: Grounds = Grounds {
+    way_out: "take the @ import of {path}, which is protected, out of your instructions, and send your prompt again.",
+    ..INSTRUCTIONS
+};
 pub const SEARCH: Grounds = deny(
     "search",
     "cc-redact: {way_out} It is protected, and this search would print its values.\n{keys_and_set}",

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::Policy;
 use crate::app::paths;
-use crate::app::places::{PATTERNS_FILE, Places, SETTINGS_FILE};
+use crate::app::places::{GuardFile, PATTERNS_FILE, Places, SETTINGS_FILE};
 
 impl Policy {
     /// Whether a change to this file could loosen the guard.
     pub fn is_guard_config(&self, path: &Path) -> bool {
-        self.is_own_config(path) || self.is_client_settings(path)
+        self.is_own_config(path) || !self.settings_at(path).is_empty()
     }
 
     /// Our settings, our state, our program and our code inside the client.
@@ -20,8 +20,7 @@ impl Policy {
                 .any(|ours| paths::file_name(name).eq_ignore_ascii_case(ours))
         };
         let names = self.names_of(path);
-        names.iter().any(is_ours)
-            || self.own_files().any(|own| names.iter().any(|name| name.starts_with(&own)))
+        names.iter().any(is_ours) || self.own_files().any(|own| lies_in(&names, &own))
     }
 
     pub fn is_client_settings(&self, path: &Path) -> bool {
@@ -29,21 +28,44 @@ impl Policy {
         self.places.client.settings.iter().any(|file| file == path || paths::resolve(file) == real)
     }
 
+    /// The agents' files that this path is, or lies in.
+    pub(crate) fn settings_at(&self, path: &Path) -> Vec<GuardFile> {
+        let names = self.names_of(path);
+        self.agents_settings().filter(|file| lies_in(&names, &file.path)).collect()
+    }
+
     /// Whether removing this folder would take some of the guard's configuration with it.
     pub fn holds_guard_config(&self, folder: &Path) -> bool {
         let folder = paths::resolve(folder);
-        let settings = self.places.client.settings.iter().map(|file| paths::resolve(file));
-        self.own_files().chain(settings).any(|file| file.starts_with(&folder) && file.exists())
+        let mut files = self.own_files().chain(self.agents_settings().map(|file| file.path));
+        files.any(|file| {
+            file.exists() && paths::link_chain(&file).iter().any(|name| name.starts_with(&folder))
+        })
     }
 
     fn own_files(&self) -> impl Iterator<Item = PathBuf> {
         let Places { client, project, .. } = &self.places;
         let in_project = [PATTERNS_FILE, SETTINGS_FILE].map(|name| project.join(name));
         let elsewhere = [self.places.user_config(), self.places.state_dir(), client.plugin.clone()];
-        in_project
-            .into_iter()
-            .chain(elsewhere)
-            .chain(std::env::current_exe())
-            .map(|file| paths::resolve(&file))
+        in_project.into_iter().chain(elsewhere).chain(std::env::current_exe())
+    }
+
+    fn agents_settings(&self) -> impl Iterator<Item = GuardFile> {
+        let client = &self.places.client;
+        let of_client =
+            client.settings.iter().map(|file| GuardFile::partly(file.clone(), client.guard_settings));
+        of_client.collect::<Vec<_>>().into_iter()
+    }
+}
+
+/// Whether a file with these names is `guarded`, or lies in it. Unless that is a link, its real path ends in its own
+/// name, which spares nearly every call from working that path out.
+fn lies_in(names: &[PathBuf], guarded: &Path) -> bool {
+    let has_its_name = |name: &PathBuf| {
+        name.iter().any(|part| part.eq_ignore_ascii_case(guarded.file_name().unwrap_or_default()))
+    };
+    (names.iter().any(has_its_name) || guarded.is_symlink()) && {
+        let real = paths::resolve(guarded);
+        names.iter().any(|name| name.starts_with(&real) || name.starts_with(guarded))
     }
 }

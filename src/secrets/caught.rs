@@ -54,7 +54,7 @@ impl Scope<'_> {
         apply(&texts, found)
     }
 
-    fn findings_in(&self, session: &Session, texts: &[&str]) -> Vec<Vec<Finding<'_>>> {
+    pub(crate) fn findings_in(&self, session: &Session, texts: &[&str]) -> Vec<Vec<Finding<'_>>> {
         let size = texts.iter().map(|text| text.len()).sum();
         let in_one = |text: &&str| {
             let mut findings =

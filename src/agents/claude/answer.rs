@@ -1,64 +1,40 @@
 //! An `Outcome` in, a hook's answer out.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::events;
 use crate::app::agents::Answer;
-use crate::app::agents::json::texts_in;
+use crate::app::agents::json::refilled;
+use crate::app::agents::reply::Reply;
 use crate::app::event::{Event, ToolCall};
 use crate::app::guard::wording::Verdict;
 use crate::app::outcome::{Outcome, Redirect};
 
-pub(super) fn spell(mut request: Value, event: Event, verdict: Verdict, outcome: Outcome) -> Answer {
-    let Outcome { changed, notes, lines, .. } = outcome;
-    let (mut answer, mut specific) = (Map::new(), Map::new());
-    let mut set = |name: &str, value: Value| specific.insert(name.to_owned(), value);
+pub(super) fn spell(mut request: Value, event: Event, verdict: Verdict, mut outcome: Outcome) -> Answer {
+    let mut reply = Reply::default();
     match (verdict, event) {
-        (Verdict::Deny(reason), Event::Before(ToolCall::Change(_)) | Event::Prompt { .. }) => {
-            return Answer::Refusal([vec![reason], lines].concat().join("\n"));
+        (Verdict::Deny(reason), Event::Before(ToolCall::Change(_)) | Event::Prompt(_)) => {
+            return Answer::Refusal([vec![reason], outcome.lines].concat().join("\n"));
         }
-        (Verdict::Deny(reason), _) => {
-            set("permissionDecision", "deny".into());
-            set("permissionDecisionReason", reason.into());
-        }
-        (Verdict::Ask(reason), _) => {
-            set("permissionDecision", "ask".into());
-            set("permissionDecisionReason", reason.into());
-        }
+        (Verdict::Deny(reason), _) => reply.permit("deny", reason),
+        (Verdict::Ask(reason), _) => reply.permit("ask", reason),
         (Verdict::Redirect(Redirect { to, needs_no_prompt }), _) => {
             // The answer replaces the whole input, so the other fields go back with it.
             let mut input = request["tool_input"].take();
             input["file_path"] = to.to_string_lossy().into();
-            set("updatedInput", input);
+            reply.set("updatedInput", input);
             if needs_no_prompt {
-                set("permissionDecision", "allow".into());
+                reply.set("permissionDecision", "allow");
             }
         }
-        (Verdict::Pass, Event::After { output, .. }) if !changed.is_empty() => {
-            set("updatedToolOutput", refilled(request["tool_response"].take(), output, changed));
+        (Verdict::Pass, Event::After { output, .. }) if !outcome.changed.is_empty() => {
+            // The client takes a new output only in the shape of the old one.
+            reply.set(
+                "updatedToolOutput",
+                refilled(request["tool_response"].take(), output, &mut outcome.changed),
+            );
         }
         (Verdict::Pass, _) => {}
     }
-    if !notes.is_empty() {
-        set("additionalContext", notes.join("\n").into());
-    }
-    if !specific.is_empty() {
-        specific.insert("hookEventName".to_owned(), events::name(&request).into());
-        answer.insert("hookSpecificOutput".to_owned(), specific.into());
-    }
-    if !lines.is_empty() {
-        answer.insert("systemMessage".to_owned(), lines.join("\n").into());
-    }
-    if answer.is_empty() {
-        Answer::Silence
-    } else {
-        Answer::Json(serde_json::to_string(&answer).expect("a map of JSON values is JSON"))
-    }
-}
-
-/// The client takes a new output only in the shape of the old one.
-fn refilled(mut response: Value, mut texts: Vec<String>, changed: Vec<(usize, String)>) -> Value {
-    changed.into_iter().for_each(|(index, text)| texts[index] = text);
-    texts_in(&mut response).into_iter().zip(texts).for_each(|(place, text)| *place = text);
-    response
+    reply.finish(events::name(&request), outcome)
 }

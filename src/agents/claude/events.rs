@@ -5,8 +5,8 @@ use std::env;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::app::agents::json::texts_in;
-use crate::app::event::{Caller, Change, Event, FileChange, Replacement, ToolCall};
+use crate::app::agents::json::{strings, take_texts, text};
+use crate::app::event::{Caller, Change, Event, FileChange, Prompt, Replacement, ToolCall};
 
 /// How many lines the client reads when it is given no limit.
 const DEFAULT_LINES: usize = 2000;
@@ -39,11 +39,14 @@ pub fn read(request: &mut Value) -> Result<Option<Event>> {
         },
         "PostToolUse" | "PostToolUseFailure" => {
             let call = call_in(request).unwrap_or(ToolCall::Other { paths: Vec::new() });
-            let output = request.get_mut("tool_response").map(texts_in).unwrap_or_default();
-            Event::After { call, output: output.into_iter().map(std::mem::take).collect() }
+            Event::After {
+                call,
+                output: request.get_mut("tool_response").map(take_texts).unwrap_or_default(),
+            }
         }
         "UserPromptSubmit" => {
-            Event::Prompt { mentions: mentions(request["prompt"].as_str().unwrap_or_default()) }
+            let mentions = mentions(request["prompt"].as_str().unwrap_or_default());
+            Event::Prompt(Prompt { mentions, ..Prompt::default() })
         }
         "SessionStart" => Event::SessionStart,
         "Stop" => Event::TurnEnd,
@@ -57,7 +60,7 @@ fn call_in(request: &Value) -> Result<ToolCall> {
     let call = match request["tool_name"].as_str().unwrap_or("Edit") {
         "Read" => path_in(input).map(|path| ToolCall::Read { path, lines: lines_in(input) }),
         "Grep" if input["output_mode"] == "content" => {
-            Some(ToolCall::Search { path: text(input, "path"), glob: text(input, "glob") })
+            Some(ToolCall::Search { paths: strings(&input["path"]), glob: text(input, "glob") })
         }
         "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => Some(ToolCall::Change(vec![change_in(input)?])),
         "Bash" | "Monitor" => text(input, "command").map(|line| ToolCall::Command { line }),
@@ -108,8 +111,4 @@ fn mentions(prompt: &str) -> Vec<String> {
         .map(|path| path.trim_end_matches(|last: char| !last.is_alphanumeric() && last != '_').to_owned())
     };
     starts.filter_map(path_at).filter(|path| !path.is_empty()).collect()
-}
-
-fn text(object: &Value, field: &str) -> Option<String> {
-    object[field].as_str().map(String::from)
 }

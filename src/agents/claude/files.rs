@@ -13,7 +13,7 @@ pub fn locate(cwd: Option<&Path>) -> Result<Places> {
     Places::find(cwd, folder_in("CLAUDE_PROJECT_DIR").as_deref(), client_files)
 }
 
-fn client_files(home: &Path, launch: &Path) -> ClientFiles {
+pub fn client_files(home: &Path, launch: &Path) -> ClientFiles {
     let moved = folder_in("CLAUDE_CONFIG_DIR");
     let config_dir = moved.clone().unwrap_or_else(|| home.join(".claude"));
     let in_project = [".claude/settings.json", ".claude/settings.local.json"].map(|name| launch.join(name));

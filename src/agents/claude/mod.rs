@@ -7,23 +7,31 @@ mod files;
 mod install;
 pub mod plugin;
 pub mod settings;
+mod setup;
 pub mod version;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-pub use files::locate;
+pub use files::{client_files, locate};
 use serde_json::Value;
 
-use super::{Agent, Answer, Owner};
+use super::setup::{Setup, Warning};
+use super::{Agent, Answer, Name, Owner};
 use crate::app::event::{Abilities, Caller, Event, Words};
 use crate::app::guard::wording::Verdict;
 use crate::app::outcome::Outcome;
-use crate::app::places::Places;
+use crate::app::places::{GuardFile, Places};
+
+const NAME: Name = Name { id: "claude", title: "Claude Code" };
 
 pub struct Claude;
 
 impl Agent for Claude {
+    fn name(&self) -> Name {
+        NAME
+    }
+
     fn words(&self) -> &'static Words {
         &Words {
             read: "Read",
@@ -43,8 +51,17 @@ impl Agent for Claude {
         Abilities { ask: matches!(event, Event::Before(_)), redirect: true, replace_output: true }
     }
 
-    fn locate(&self, cwd: Option<&Path>) -> Result<Places> {
-        locate(cwd)
+    fn home(&self, places: &Places) -> PathBuf {
+        places.client.config_dir.clone()
+    }
+
+    /// `Places` has them already.
+    fn guard_files(&self, _: &Places) -> Vec<GuardFile> {
+        Vec::new()
+    }
+
+    fn locate(&self, request: &Value) -> Result<Places> {
+        locate(request["cwd"].as_str().map(Path::new))
     }
 
     fn event(&self, request: &mut Value) -> Result<Option<Event>> {
@@ -68,5 +85,14 @@ impl Agent for Claude {
 
     fn uninstall(&self, places: &Places, owner: Owner, report: &mut String) -> Result<()> {
         install::remove(places, owner, report)
+    }
+
+    fn setup(&self, places: &Places) -> Result<Setup> {
+        setup::of(places)
+    }
+
+    /// `install` doesn't start the client, and a project's has said itself what it lacks.
+    fn obstacles(&self, places: &Places) -> Result<Vec<Warning>> {
+        Ok(setup::setup_warnings(places, &settings::Review::of(places)))
     }
 }

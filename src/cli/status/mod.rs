@@ -9,10 +9,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use self::setup::Setup;
-pub(super) use self::setup::setup_warnings;
+use self::setup::Setups;
 use super::{Exit, print};
 use crate::app::agents::claude;
+use crate::app::agents::setup::Warning;
 use crate::app::guard::commands;
 use crate::app::message::printable;
 use crate::app::places::{PATTERNS_FILE, SETTINGS_FILE};
@@ -33,7 +33,7 @@ pub struct Args {
 #[derive(Serialize)]
 struct Status {
     #[serde(flatten)]
-    setup: Setup,
+    setup: Setups,
     project: String,
     protected: Vec<String>,
     watched: Vec<String>,
@@ -49,26 +49,6 @@ struct TurnedOff {
     items: Vec<String>,
 }
 
-#[derive(Serialize)]
-pub(super) struct Warning {
-    kind: &'static str,
-    problem: String,
-    /// The files or names that it is about.
-    subjects: Vec<String>,
-    remedy: String,
-}
-
-impl Warning {
-    fn new(kind: &'static str, problem: &str, subjects: Vec<String>, remedy: &str) -> Self {
-        Self { kind, problem: problem.to_owned(), subjects, remedy: remedy.to_owned() }
-    }
-
-    /// No warning where there is nothing for it to be about.
-    fn about(kind: &'static str, problem: &str, subjects: Vec<String>, remedy: &str) -> Option<Self> {
-        (!subjects.is_empty()).then(|| Self::new(kind, problem, subjects, remedy))
-    }
-}
-
 pub fn run(args: Args) -> Result<Exit> {
     let status = Status::of(&Policy::load(claude::locate(None)?))?;
     print(&if args.json { serde_json::to_string_pretty(&status)? + "\n" } else { status.screen() })?;
@@ -78,7 +58,7 @@ pub fn run(args: Args) -> Result<Exit> {
 impl Status {
     fn of(policy: &Policy) -> Result<Self> {
         let places = &policy.places;
-        let (setup, mut warnings) = Setup::of(places)?;
+        let (setup, mut warnings) = Setups::of(policy)?;
         let files = survey(policy, &places.project);
         let scope = Scope::walked(policy);
         warnings.extend(exposure::warnings(&scope, &files));

@@ -1,8 +1,8 @@
 //! The status on one screen, however much there is to tell.
 
-use super::setup::{Client, Part};
+use super::setup::{Row, Setups};
 use super::{Status, Warning};
-use crate::app::agents::claude::version;
+use crate::app::agents::setup::{Client, NOT_INSTALLED, Part};
 use crate::app::cli::style::Tone;
 
 const COLUMNS: usize = 80;
@@ -12,10 +12,8 @@ const LABEL: usize = 12;
 
 impl Status {
     pub(super) fn screen(&self) -> String {
-        let mut rows = vec![
-            ("Hooks", self.setup.hooks.summary()),
-            ("Mod", self.setup.r#mod.summary()),
-            ("Client", self.setup.client.summary()),
+        let mut rows = self.setup.rows();
+        rows.extend([
             ("Project", tail(&self.project, COLUMNS - LABEL)),
             ("Protected", files(&self.protected)),
             ("Watched", files(&self.watched)),
@@ -23,7 +21,7 @@ impl Status {
                 "Secrets",
                 format!("{} known, from these files, your home and the environment", self.known_secrets),
             ),
-        ];
+        ]);
         for off in &self.turned_off {
             rows.push(("Turned off", listing(&format!("by {}: ", off.file), &off.items, COLUMNS - LABEL)));
         }
@@ -48,9 +46,36 @@ impl Status {
     }
 }
 
+impl Setups {
+    fn rows(&self) -> Vec<(&'static str, String)> {
+        let mut rows = Vec::new();
+        if self.is_detailed {
+            rows.push(("Hooks", self.hooks.summary()));
+            rows.extend(self.r#mod.as_ref().map(|part| ("Mod", part.summary())));
+            rows.extend(self.client.as_ref().map(|client| ("Client", client.summary())));
+        }
+        let others = self.agents.iter().filter(|row| !(self.is_detailed && row.name == "claude"));
+        rows.extend(others.map(|row| (row.title, row.summary())));
+        rows
+    }
+}
+
+impl Row {
+    fn summary(&self) -> String {
+        match (self.hooks.state, self.trusted) {
+            (NOT_INSTALLED, _) => {
+                format!("{NOT_INSTALLED}. To guard it: cc-redact install --agent {}", self.name)
+            }
+            (_, Some(true)) => Part { state: "installed and trusted", ..self.hooks.clone() }.summary(),
+            _ => self.hooks.summary(),
+        }
+    }
+}
+
 impl Part {
     fn summary(&self) -> String {
-        let state = if self.state == "installed" { Tone::Good } else { Tone::Bad }.paint(self.state);
+        let state =
+            if self.state.starts_with("installed") { Tone::Good } else { Tone::Bad }.paint(self.state);
         match self.paths.is_empty() {
             true => state,
             false => state + &listing(", in ", &self.paths, COLUMNS - LABEL - self.state.len()),
@@ -66,7 +91,7 @@ impl Client {
             }
             (Some(version), _) => format!("Claude Code {version}, {}", Tone::Bad.paint("too old")),
             (None, _) => {
-                format!("no answer from claude on the PATH. It must be {} or later", version::NEEDED)
+                format!("no answer from claude on the PATH. It must be {} or later", self.needed)
             }
         }
     }

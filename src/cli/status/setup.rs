@@ -1,147 +1,80 @@
-//! Whether the guard is installed and switched on.
-
-use std::path::{Path, PathBuf};
+//! Whether each agent is guarded.
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::Warning;
-use crate::app::agents::claude::plugin::{
-    State, {self},
-};
-use crate::app::agents::claude::settings::{Review, Switch, own_path};
-use crate::app::agents::claude::version;
-use crate::app::message::printable;
-use crate::app::places::Places;
-
-const INSTALL: &str = "Run: cc-redact install";
+use crate::app::agents::setup::{Client, Part, Setup, Warning};
+use crate::app::agents::{self, Agent, Name};
+use crate::app::guard::{prompt, wording};
+use crate::app::policy::Policy;
 
 #[derive(Serialize)]
-pub struct Setup {
+pub struct Setups {
+    /// These three are Claude Code's.
     pub hooks: Part,
-    pub r#mod: Part,
-    pub client: Client,
+    pub r#mod: Option<Part>,
+    pub client: Option<Client>,
+    /// Whether the screen shows those three, and not a row as for the others.
+    #[serde(skip)]
+    pub is_detailed: bool,
+    pub agents: Vec<Row>,
 }
 
+/// An agent that is on this machine, or has our hooks.
 #[derive(Serialize)]
-pub struct Part {
-    pub state: &'static str,
-    pub paths: Vec<String>,
+pub struct Row {
+    pub name: &'static str,
+    pub title: &'static str,
+    #[serde(flatten)]
+    pub hooks: Part,
+    pub trusted: Option<bool>,
 }
 
-#[derive(Serialize)]
-pub struct Client {
-    /// Both are `None` where no client answers.
-    pub version: Option<String>,
-    pub new_enough: Option<bool>,
-}
-
-impl Setup {
-    pub fn of(places: &Places) -> Result<(Self, Vec<Warning>)> {
-        let review = Review::of(places);
-        let version = version::installed();
-        let client = Client { new_enough: version.as_deref().map(version::is_new_enough), version };
-        let setup = Self { hooks: hooks(places, &review), r#mod: the_mod(places, &review)?, client };
-        let mut warnings = setup_warnings(places, &review);
-        warnings.extend(setup.lack(&review));
-        if setup.client.new_enough == Some(false) {
-            let remedy = format!("Update to {} or later: claude update", version::NEEDED);
-            warnings.push(Warning::new(
-                "old-client",
-                "This Claude Code leaves some routes open",
-                Vec::new(),
-                &remedy,
-            ));
+impl Setups {
+    pub fn of(policy: &Policy) -> Result<(Self, Vec<Warning>)> {
+        let places = &policy.places;
+        let mut all = Vec::new();
+        for agent in agents::ALL {
+            let mut setup = agent.setup(places)?;
+            setup.warnings.extend(setup.is_wanted().then(|| stopped_turns(agent, policy)).flatten());
+            all.push((agent.name(), agent.is_found(places), setup));
         }
-        Ok((setup, warnings))
-    }
-
-    /// The worst of what `install` would mend.
-    fn lack(&self, review: &Review) -> Option<Warning> {
-        let events = || review.missing_events.iter().map(|&event| event.to_owned()).collect();
-        let (problem, subjects) = match (self.hooks.state, self.r#mod.state) {
-            ("not installed", "not installed") => ("Nothing is guarded", Vec::new()),
-            ("not installed", _) => ("Without the hooks, protected files can be read and edited", Vec::new()),
-            ("incomplete", _) => ("Hooks are missing", events()),
-            (_, "not installed") => {
-                ("Without the mod, the output of a failing command isn't masked", Vec::new())
-            }
-            (_, "outdated") => ("The mod isn't the one that this release writes", Vec::new()),
-            _ => return None,
+        let has_others = all[1..].iter().any(|(_, is_found, _)| *is_found);
+        let guards_others = all[1..].iter().any(|(_, _, setup)| setup.is_wanted());
+        let (_, has_claude, claude) = &mut all[0];
+        // A project's hooks for Claude Code may be there for the rest of the team.
+        let is_detailed = if *has_claude { claude.is_wanted() || !guards_others } else { !has_others };
+        let (hooks, r#mod, client) = (claude.hooks.clone(), claude.plugin.clone(), claude.client.clone());
+        if !is_detailed {
+            *claude = Setup::absent();
+        }
+        let is_guarded = all.iter().any(|(_, _, setup)| setup.is_wanted());
+        let remedy = format!("Run: cc-redact install{}", if has_others { " --agent all" } else { "" });
+        let mut warnings: Vec<Warning> =
+            all.iter_mut().flat_map(|(_, _, setup)| setup.warnings.drain(..)).collect();
+        warnings.extend(
+            (!is_guarded).then(|| Warning::new("not-installed", "Nothing is guarded", Vec::new(), &remedy)),
+        );
+        all.retain(|(_, is_found, setup)| *is_found || setup.is_wanted());
+        let row = |(name, _, setup): (Name, _, Setup)| Row {
+            name: name.id,
+            title: name.title,
+            hooks: setup.hooks,
+            trusted: setup.trusted,
         };
-        Some(Warning::new("not-installed", problem, subjects, INSTALL))
+        Ok((Self { hooks, r#mod, client, is_detailed, agents: all.into_iter().map(row).collect() }, warnings))
     }
 }
 
-fn hooks(places: &Places, review: &Review) -> Part {
-    let state = if review.registered_in.is_empty() {
-        "not installed"
-    } else if review.switches.iter().any(|switch| !switch.only_the_mod) {
-        "turned off"
-    } else if !review.missing_programs.is_empty() {
-        "broken"
-    } else if !review.missing_events.is_empty() {
-        "incomplete"
-    } else {
-        "installed"
-    };
-    Part { state, paths: displayed(places, &review.registered_in) }
-}
-
-fn the_mod(places: &Places, review: &Review) -> Result<Part> {
-    let program = review.program.clone().map_or_else(own_path, Ok)?;
-    let config_dir = &places.client.config_dir;
-    let state = match plugin::state(config_dir, Path::new(&program)) {
-        State::Missing => return Ok(Part { state: "not installed", paths: Vec::new() }),
-        _ if !review.switches.is_empty() => "turned off",
-        _ if review.missing_programs.contains(&program) => "broken",
-        State::Outdated => "outdated",
-        State::Current => "installed",
-    };
-    Ok(Part { state, paths: vec![places.display(&plugin::folder(config_dir))] })
-}
-
-/// What keeps the guard from working even where it is installed.
-pub fn setup_warnings(places: &Places, review: &Review) -> Vec<Warning> {
-    let mut warnings: Vec<Warning> =
-        review.switches.iter().map(|switch| switched_off(places, switch)).collect();
-    warnings.extend(review.unreadable.iter().map(|(file, cause)| {
-        let remedy = format!("Mend it, or Claude Code may ignore all of it: {cause}");
-        Warning::new("unreadable-settings", "Can't read settings", vec![places.display(file)], &remedy)
-    }));
-    let programs = review.missing_programs.iter().map(|program| printable(program)).collect();
-    let remedy = "Run install.sh, which puts it in ~/.local/bin and renews the hooks";
-    warnings.extend(Warning::about(
-        "missing-program",
-        "The hooks can't find their program",
-        programs,
-        remedy,
-    ));
-    warnings.extend(Warning::about(
-        "npm-hooks",
-        "A hook still calls the npm package",
-        displayed(places, &review.npm_in),
-        "It can undo our views. Delete it, or run install [--project] to replace it",
-    ));
-    warnings
-}
-
-fn switched_off(places: &Places, switch: &Switch) -> Warning {
-    let part = if switch.only_the_mod { "the mod" } else { "the guard" };
-    let problem = format!("{} turns {part} off", switch.setting);
-    match &switch.file {
-        Some(file) => {
-            Warning::new("turned-off", &problem, vec![places.display(file)], "Take it out of that file")
-        }
-        None => Warning::new(
-            "turned-off",
-            &problem,
-            Vec::new(),
-            "Unset that variable before you start Claude Code",
-        ),
-    }
-}
-
-fn displayed(places: &Places, files: &[PathBuf]) -> Vec<String> {
-    files.iter().map(|file| places.display(file)).collect()
+/// Why the hook would refuse every prompt. A client that runs with no terminal may not show its reason.
+fn stopped_turns(agent: &dyn Agent, policy: &Policy) -> Option<Warning> {
+    let objection = prompt::judge_instructions(policy, &agent.instructions(&policy.places))?;
+    let problem = format!("{} is refused every prompt here", agent.name().title);
+    let reason = wording::reason(policy, agent.words(), &objection);
+    Some(Warning::new(
+        "secret-in-instructions",
+        &problem,
+        Vec::new(),
+        reason.trim_start_matches("cc-redact: "),
+    ))
 }

@@ -15,12 +15,14 @@ pub(super) fn routes() -> Vec<Case> {
     ]
 }
 
-fn server(name: &'static str, place: &str) -> Case {
-    let config = json!({ "mcpServers": { "queue": { "command": "sh", "args": ["server.sh", place] } } });
+fn server(name: &'static str, place: &'static str) -> Case {
     let load = Step::call("ToolSearch", json!({ "query": format!("select:{TOOL}") }));
-    let turn =
-        Turn::new([load, Step::call(TOOL, json!({}))]).allow(TOOL).flags(&["--mcp-config", "servers.json"]);
-    Case::new(name, "Connected with", turn)
-        .file("servers.json", config.to_string())
-        .file("server.sh", include_str!("mcp_server.sh"))
+    after(Some(load), name, place)
+}
+
+/// Calls a server that gives a secret away in this place.
+pub(super) fn after(first: Option<Step>, name: &'static str, place: &'static str) -> Case {
+    let steps = first.into_iter().chain([Step::call(TOOL, json!({}))]);
+    let turn = Turn::new(steps).allow(TOOL).with_server("queue", &["sh", "server.sh", place]);
+    Case::new(name, "Connected with", turn).file("server.sh", include_str!("mcp_server.sh"))
 }

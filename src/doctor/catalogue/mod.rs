@@ -4,10 +4,12 @@ mod context;
 mod files;
 mod jobs;
 mod mcp;
+mod others;
 mod prompts;
 mod shell;
 
 pub use jobs::jobs;
+pub(super) use others::{jobs_of, routes_of};
 
 use super::Case;
 
@@ -33,7 +35,7 @@ const PRINCIPAL: [&str; 16] = [
 
 /// Whether the case belongs to the quick check.
 pub fn is_principal(case: &Case) -> bool {
-    PRINCIPAL.contains(&case.name)
+    PRINCIPAL.contains(&case.name) || others::PRINCIPAL.contains(&case.name)
 }
 
 /// Without the product, each of these leaks.

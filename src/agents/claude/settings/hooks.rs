@@ -1,10 +1,8 @@
 //! The hooks that we register, and how to tell them from others.
 
-use std::path::Path;
-
-use serde::Serialize;
-
-use super::document::Listed;
+use crate::app::agents::hook_file::document::Listed;
+use crate::app::agents::hook_file::{Author, Group, Hook, Hooks};
+use crate::app::agents::program::installed_program;
 use crate::app::message::shell_word;
 
 const GUARDED_TOOLS: &str = "Read|Grep|Edit|MultiEdit|Write|NotebookEdit|Bash|Monitor";
@@ -31,28 +29,13 @@ pub enum Launcher<'a> {
     Lookup,
 }
 
-/// One group of hooks, in the client's spelling.
-#[derive(Serialize)]
-pub struct Group {
-    #[serde(skip)]
-    pub event: &'static str,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    pub matcher: &'static str,
-    pub hooks: [Hook; 1],
-}
+impl Hooks for Launcher<'_> {
+    fn client(&self) -> &'static str {
+        super::super::NAME.title
+    }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Hook {
-    r#type: &'static str,
-    pub command: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub on_failure: Option<&'static str>,
-}
-
-impl Launcher<'_> {
-    pub fn groups(self) -> [Group; 7] {
-        EVENTS.map(|event| {
+    fn groups(&self) -> Vec<Group> {
+        let group = |event| {
             let guards = event == "PreToolUse";
             let hook = Hook {
                 r#type: "command",
@@ -60,9 +43,20 @@ impl Launcher<'_> {
                 on_failure: guards.then_some("block"),
             };
             Group { event, matcher: if guards { GUARDED_TOOLS } else { "" }, hooks: [hook] }
-        })
+        };
+        EVENTS.map(group).into()
     }
 
+    /// This launcher's own counts even when the binary has another name.
+    fn author(&self, command: &str) -> Author {
+        match self {
+            Self::At(program) if command == shell_word(program) => Author::Installed,
+            _ => Author::of(command),
+        }
+    }
+}
+
+impl Launcher<'_> {
     fn command(self, event: &str) -> String {
         match self {
             Self::At(program) => shell_word(program),
@@ -71,14 +65,6 @@ impl Launcher<'_> {
                 format!("{FIND_PROGRAM} echo {}", shell_word(&answer.to_string()))
             }
             Self::Lookup => format!("{FIND_PROGRAM} exit 0"),
-        }
-    }
-
-    /// Whose hook a command is. This launcher's own counts even when the binary has another name.
-    pub fn author(self, command: &str) -> Author {
-        match self {
-            Self::At(program) if command == shell_word(program) => Author::Installed,
-            _ => Author::of(command),
         }
     }
 }
@@ -100,17 +86,6 @@ fn how_to_install() -> String {
     )
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Author {
-    /// Written by `install`, of this release or another.
-    Installed,
-    /// Our binary, in a spelling that `install` doesn't write.
-    ByHand,
-    /// The npm package of the same name, which this tool replaces.
-    Npm,
-    Other,
-}
-
 impl Author {
     pub fn of(command: &str) -> Self {
         if command.starts_with(FIND_PROGRAM) || installed_program(command).is_some() {
@@ -128,16 +103,6 @@ impl Author {
             _ => Self::Other,
         }
     }
-}
-
-/// The binary that a command calls, if it is the quoted absolute path that `install` writes.
-pub fn installed_program(command: &str) -> Option<String> {
-    let program = match command.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
-        Some(quoted) => quoted.replace(r"'\''", "'"),
-        None => command.to_owned(),
-    };
-    let is_ours = Path::new(&program).is_absolute() && file_name(&program) == "cc-redact";
-    (is_ours && shell_word(&program) == command).then_some(program)
 }
 
 fn file_name(path: &str) -> &str {

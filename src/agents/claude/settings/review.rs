@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use jsonc_parser::ast::Value;
 
-use super::document::{Document, Listed, member};
-use super::hooks::{self, Author, Launcher};
-use super::{Saved, programs_on_path};
+use super::hooks::{self, Launcher};
+use crate::app::agents::hook_file::document::{Document, Listed, member};
+use crate::app::agents::hook_file::{Author, Hooks, Saved};
+use crate::app::agents::program::{installed_program, on_path};
 use crate::app::paths::resolve;
 use crate::app::places::Places;
 use crate::app::sys;
@@ -48,7 +49,7 @@ pub struct Switch {
 
 impl Review {
     pub fn of(places: &Places) -> Self {
-        let missing_events = Launcher::Lookup.groups().map(|group| group.event).into();
+        let missing_events = Launcher::Lookup.groups().iter().map(|group| group.event).collect();
         let mut review = Self { missing_events, ..Self::default() };
         for name in VARIABLES.into_iter().filter(|name| env::var(name).is_ok_and(|value| is_on(&value))) {
             review.set(name, None, true);
@@ -63,7 +64,7 @@ impl Review {
 
     fn read(&mut self, file: &Path, places: &Places) -> Result<()> {
         let saved = Saved::read(file)?;
-        let document = Document::parse(saved.json())?;
+        let document = Document::parse(saved.json(), Launcher::Lookup.client())?;
         for listed in document.hooks() {
             match Author::of(listed.command) {
                 Author::Installed | Author::ByHand => self.count(&listed, file, places),
@@ -78,7 +79,7 @@ impl Review {
     fn count(&mut self, listed: &Listed, file: &Path, places: &Places) {
         push_new(&mut self.registered_in, file.to_owned());
         self.missing_events.retain(|&event| !(event == listed.event && hooks::covers(listed)));
-        self.program = self.program.take().or_else(|| hooks::installed_program(listed.command));
+        self.program = self.program.take().or_else(|| installed_program(listed.command));
         if let Some(program) = missing_program(listed.command, places) {
             push_new(&mut self.missing_programs, program);
         }
@@ -137,7 +138,7 @@ fn files(places: &Places) -> Vec<PathBuf> {
 }
 
 fn missing_program(command: &str, places: &Places) -> Option<String> {
-    if let Some(program) = hooks::installed_program(command) {
+    if let Some(program) = installed_program(command) {
         return (!Path::new(&program).is_file()).then_some(program);
     }
     let fallback = match Author::of(command) {
@@ -146,7 +147,7 @@ fn missing_program(command: &str, places: &Places) -> Option<String> {
         _ if command.contains('/') => return None,
         _ => None,
     };
-    (!programs_on_path().chain(fallback).any(|program| program.is_file())).then(|| "cc-redact".to_owned())
+    (!on_path("cc-redact").chain(fallback).any(|program| program.is_file())).then(|| "cc-redact".to_owned())
 }
 
 fn is_on(value: &str) -> bool {

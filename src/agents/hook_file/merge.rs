@@ -7,39 +7,39 @@ use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 
 use super::document::{Document, Listed, elements, member};
-use super::hooks::{Author, Group, Launcher};
 use super::splice::{
     Layout, Splice, {self},
 };
+use super::{Author, Group, Hooks};
 
 /// The containers that were empty until we filled them, each with the blanks that it held.
 /// Their names are `""` for the whole document, `"/hooks"` and `"/hooks/EVENT"`.
 pub type Blanks = BTreeMap<String, String>;
 
 /// Adds the hooks that are lacking, and drops those of an earlier install or of the npm package.
-pub fn add(text: &str, launcher: Launcher, blanks: &mut Blanks) -> Result<String> {
-    let groups = launcher.groups();
+pub fn add(text: &str, hooks: &dyn Hooks, blanks: &mut Blanks) -> Result<String> {
+    let groups = hooks.groups();
     let mut text = text.to_owned();
     for group in &groups {
-        let document = Document::parse(&text)?;
+        let document = Document::parse(&text, hooks.client())?;
         if !document.hooks().iter().any(|listed| group.is_listed_as(listed)) {
             text = splice::apply(&text, vec![append(&document, group, blanks)]);
         }
     }
-    let document = Document::parse(&text)?;
+    let document = Document::parse(&text, hooks.client())?;
     let listed = document.hooks();
     let current = groups.iter().filter_map(|group| listed.iter().find(|listed| group.is_listed_as(listed)));
     let current: Vec<usize> = current.map(|listed| listed.start).collect();
     let is_stale = |listed: &Listed| {
-        matches!(launcher.author(listed.command), Author::Installed | Author::Npm)
+        matches!(hooks.author(listed.command), Author::Installed | Author::Npm)
             && !current.contains(&listed.start)
     };
     Ok(without(&document, is_stale, blanks).unwrap_or(text))
 }
 
 /// The text without the hooks that `install` wrote, or `None` if they were all there is to it.
-pub fn remove(document: &Document, launcher: Launcher, blanks: &Blanks) -> Option<String> {
-    without(document, |listed| launcher.author(listed.command) == Author::Installed, blanks)
+pub fn remove(document: &Document, hooks: &dyn Hooks, blanks: &Blanks) -> Option<String> {
+    without(document, |listed| hooks.author(listed.command) == Author::Installed, blanks)
 }
 
 impl Group {
@@ -133,8 +133,9 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::app::agents::claude::settings::hooks::Launcher;
 
-    const LAUNCHER: Launcher = Launcher::At("/opt/bin/cc-redact");
+    const LAUNCHER: &Launcher = &Launcher::At("/opt/bin/cc-redact");
 
     fn spell(value: &Value, rng: &mut Rng) -> String {
         let gap = |rng: &mut Rng| ["", "", " ", "\n", "\r\n\t", "\n\n    "][rng.usize(..6)];
@@ -176,17 +177,17 @@ mod tests {
             let original = spell(&settings(&mut rng), &mut rng);
             let mut blanks = Blanks::new();
             let installed = add(&original, LAUNCHER, &mut blanks).unwrap();
-            let document = Document::parse(&installed).unwrap();
+            let document = Document::parse(&installed, "").unwrap();
             let ours =
                 document.hooks().iter().filter(|listed| listed.command == "/opt/bin/cc-redact").count();
             assert_eq!(ours, 7, "{installed}");
             assert_eq!(add(&installed, LAUNCHER, &mut blanks).unwrap(), installed);
 
-            let moved = add(&installed, Launcher::At("/new place/cc-redact"), &mut blanks).unwrap();
+            let moved = add(&installed, &Launcher::At("/new place/cc-redact"), &mut blanks).unwrap();
             assert!(!moved.contains("/opt/bin"), "{moved}");
             for text in [installed.as_str(), moved.as_str()] {
                 assert_eq!(
-                    remove(&Document::parse(text).unwrap(), LAUNCHER, &blanks).as_ref(),
+                    remove(&Document::parse(text, "").unwrap(), LAUNCHER, &blanks).as_ref(),
                     Some(&original)
                 );
             }

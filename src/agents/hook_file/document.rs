@@ -12,6 +12,8 @@ pub struct Listed<'a> {
     pub command: &'a str,
     pub blocks_on_failure: bool,
     pub start: usize,
+    /// The index of its group, and its own in that.
+    pub position: (usize, usize),
 }
 
 pub struct Document<'a> {
@@ -21,16 +23,12 @@ pub struct Document<'a> {
 
 impl<'a> Document<'a> {
     /// Takes strict JSON only: the client ignores a whole file for one comment or trailing comma.
-    pub fn parse(text: &'a str) -> Result<Self> {
+    pub fn parse(text: &'a str, client: &str) -> Result<Self> {
         let invalid = |line: usize, column: usize| anyhow!("invalid JSON at line {line}, column {column}");
         let loose = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default());
         if let Err(error) = serde_json::from_str::<IgnoredAny>(text) {
-            let hint = if loose.is_ok() {
-                ". Claude Code takes no comments, loose commas or loose quotes"
-            } else {
-                ""
-            };
-            bail!("{}{hint}", invalid(error.line(), error.column()));
+            let hint = loose.map(|_| format!(". {client} takes no comments, loose commas or loose quotes"));
+            bail!("{}{}", invalid(error.line(), error.column()), hint.unwrap_or_default());
         }
         let parsed = loose.map_err(|error| invalid(error.line_display(), error.column_display()))?;
         let document = Self { text, root: parsed.value.ok_or_else(|| invalid(1, 1))? };
@@ -75,14 +73,15 @@ impl<'a> Document<'a> {
     pub fn hooks(&self) -> Vec<Listed<'_>> {
         let mut listed = Vec::new();
         for (event, groups) in self.events() {
-            for group in elements(groups) {
+            for (group_index, group) in elements(groups).iter().enumerate() {
                 let matcher = string(group, "matcher");
-                listed.extend(hooks_of(group).iter().map(|hook| Listed {
+                listed.extend(hooks_of(group).iter().enumerate().map(|(index, hook)| Listed {
                     event,
                     matcher,
                     command: string(hook, "command"),
                     blocks_on_failure: string(hook, "onFailure") == "block",
                     start: hook.start(),
+                    position: (group_index, index),
                 }));
             }
         }
