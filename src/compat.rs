@@ -293,8 +293,19 @@ pub mod env_sync {
     use super::secrets::Scope;
     use super::shell::Script;
     use super::{Policy, caller, verdict, worded};
-    pub use crate::app::env_sync::{Check, by_variable, check, open, report};
+    pub use crate::app::env_sync::{by_variable, open, report};
     use crate::app::{self, guard};
+
+    pub struct Check {
+        pub findings: Vec<super::store::findings::Finding>,
+        pub unreadable: std::collections::BTreeSet<std::path::PathBuf>,
+        pub has_template: bool,
+    }
+
+    pub fn check(policy: &Policy) -> anyhow::Result<Check> {
+        let app::env_sync::Check { missing, unreadable, has_template } = app::env_sync::check(policy)?;
+        Ok(Check { findings: missing.findings, unreadable, has_template })
+    }
 
     pub mod switch {
         pub use crate::app::env_sync::switch::save;

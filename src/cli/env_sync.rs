@@ -7,9 +7,7 @@ use serde_json::{Value, json};
 use super::{Exit, policy_here, print};
 use crate::app::agents::claude;
 use crate::app::env_sync::wording::{Report, entry, shown};
-use crate::app::env_sync::{
-    by_variable, switch, {self},
-};
+use crate::app::env_sync::{self, Missing, by_variable, switch};
 use crate::app::policy::{Policy, SyncMode};
 use crate::app::store::findings::Finding;
 
@@ -86,22 +84,46 @@ fn status(policy: &Policy, as_json: bool) -> String {
 }
 
 fn check(policy: &Policy, as_json: bool) -> Result<Exit> {
-    let env_sync::Check { findings, unreadable, has_template } = env_sync::check(policy)?;
+    let env_sync::Check { missing, unreadable, has_template } = env_sync::check(policy)?;
     unreadable
         .iter()
         .for_each(|file| eprintln!("cc-redact: {} can't be read, so it isn't checked.", shown(file)));
     let text = if as_json {
-        json!({"findings": findings.iter().map(spelled).collect::<Vec<_>>()}).to_string()
+        let spell = |finding: &Finding, has_default: bool| {
+            let mut fields = spelled(finding);
+            fields["has_default"] = has_default.into();
+            fields
+        };
+        let findings =
+            missing.findings.iter().map(|one| spell(one, missing.with_default.contains(&one.name)));
+        let optional = missing.optional.iter().map(|one| spell(one, true));
+        json!({"findings": findings.collect::<Value>(), "optional": optional.collect::<Value>()}).to_string()
     } else if !has_template {
         "There is no .env.example, .env.sample or .env.dist, so nothing is checked.".to_owned()
-    } else if findings.is_empty() {
-        "Nothing is missing.".to_owned()
     } else {
-        let entries: Vec<String> = findings.iter().map(entry).collect();
-        format!("{}:\n  {}", Report { findings: &findings, elsewhere: None }.summary(), entries.join("\n  "))
+        listing(&missing)
     };
     print(&(text + "\n"))?;
-    Ok(if findings.is_empty() { Exit::Success } else { Exit::Finding })
+    Ok(if missing.findings.is_empty() { Exit::Success } else { Exit::Finding })
+}
+
+fn listing(Missing { findings, with_default, optional }: &Missing) -> String {
+    let mut lines = vec![match (findings.is_empty(), optional.is_empty()) {
+        (true, true) => "Nothing is missing.".to_owned(),
+        (true, false) => "Nothing that is required is missing.".to_owned(),
+        _ => format!("{}:", Report { findings, elsewhere: None }.summary()),
+    }];
+    let (defaulted, required) = findings.iter().partition(|finding| with_default.contains(&finding.name));
+    let groups: [(_, Vec<&Finding>); 3] = [
+        (None, required),
+        (Some("Of these, with a default:"), defaulted),
+        (Some("Optional, with a default, and not in the template:"), optional.iter().collect()),
+    ];
+    for (heading, group) in groups.into_iter().filter(|(_, group)| !group.is_empty()) {
+        lines.extend(heading.map(String::from));
+        lines.extend(group.into_iter().map(|finding| format!("  {}", entry(finding))));
+    }
+    lines.join("\n")
 }
 
 fn spelled(finding: &Finding) -> Value {

@@ -3,16 +3,16 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::measure::{Tree, drop_repeats};
+use super::measure::{Missing, Tree, Unlisted};
 use super::repository::{Changed, Repository};
-use super::source::with_line_feeds;
+use super::source::{self, with_line_feeds};
 use crate::app::git::GitError;
 use crate::app::store::files;
 use crate::app::store::findings::Finding;
 
 #[derive(Default)]
 pub struct Added {
-    pub findings: Vec<Finding>,
+    pub missing: Missing,
     /// For each commit, the old name and the new of the files that it renamed.
     renames: Vec<HashMap<PathBuf, PathBuf>>,
 }
@@ -25,30 +25,30 @@ impl Added {
         repository: &Repository,
         tree: &mut Tree,
     ) -> Result<Self, GitError> {
-        let mut added = Self::default();
+        let (mut added, mut all) = (Self::default(), Vec::<Unlisted>::new());
         for commit in commits {
             let changes = repository.changed_by(commit)?;
             let renamed = |change: &Changed| Some((change.renamed_from.clone()?, change.file.clone()));
             let renames = changes.iter().filter_map(renamed).collect();
-            follow(&renames, &mut added.findings);
+            follow(&renames, all.iter_mut().map(|unlisted| &mut unlisted.finding));
             added.renames.push(renames);
-            added.findings.extend(missing_in(commit, &changes, repository, tree)?);
+            all.extend(missing_in(commit, &changes, repository, tree)?);
         }
-        drop_repeats(&mut added.findings);
+        added.missing = all.into_iter().collect();
         if commits != [head] {
             // A later part of the command may have moved a read, or taken it out again.
-            tree.remeasure(&mut added.findings);
+            tree.remeasure(&mut added.missing.findings);
         }
         Ok(added)
     }
 
     /// Moves earlier findings along with their files.
     pub fn follow_renames(&self, findings: &mut [Finding]) {
-        self.renames.iter().for_each(|renames| follow(renames, findings));
+        self.renames.iter().for_each(|renames| follow(renames, findings.iter_mut()));
     }
 }
 
-fn follow(renames: &HashMap<PathBuf, PathBuf>, findings: &mut [Finding]) {
+fn follow<'a>(renames: &HashMap<PathBuf, PathBuf>, findings: impl Iterator<Item = &'a mut Finding>) {
     for finding in findings {
         if let Some(new_name) = renames.get(&finding.file) {
             finding.file.clone_from(new_name);
@@ -61,7 +61,7 @@ fn missing_in(
     changes: &[Changed],
     repository: &Repository,
     tree: &mut Tree,
-) -> Result<Vec<Finding>, GitError> {
+) -> Result<Vec<Unlisted>, GitError> {
     let differing = repository.differing_from(commit)?;
     let mut all = Vec::new();
     for change in changes.iter().filter(|change| !change.earlier_blobs.contains(&change.blob)) {
@@ -75,8 +75,17 @@ fn missing_in(
         let mut missing = tree.missing_in(&change.file, &text, language);
         for blob in &change.earlier_blobs {
             if !missing.is_empty() {
-                let added = added_lines(&files::decode(&repository.blob(blob)?), &text);
-                missing.retain(|finding| added.contains(&finding.line));
+                let old = files::decode(&repository.blob(blob)?).into_owned();
+                let added = added_lines(&old, &text);
+                // A declaration changes on other lines too, as when its class gets a prefix.
+                let earlier: HashSet<_> = source::reads(&old, language)
+                    .into_iter()
+                    .map(|read| (read.is_optional(), read.name))
+                    .collect();
+                missing.retain(|Unlisted { read, .. }| {
+                    added.contains(&read.line)
+                        || read.is_declared && !earlier.contains(&(read.is_optional(), read.name.clone()))
+                });
             }
         }
         all.extend(missing);

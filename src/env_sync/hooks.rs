@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::commits::Added;
-use super::measure::{Tree, drop_repeats};
+use super::measure::{Missing, Tree, drop_repeats};
 use super::repository::Repository;
 use super::{gate, report, wording};
 use crate::app::event::Caller;
@@ -169,9 +169,9 @@ impl<'a> Hooks<'a> {
         let (closed, saved) = Ledger::update(places, root, |ledger| {
             added.follow_renames(&mut ledger.findings);
             let mut closed = tree.remeasure(&mut ledger.findings);
-            closed.retain(|(name, _)| !added.findings.iter().any(|finding| finding.name == *name));
-            if !added.findings.is_empty() {
-                ledger.findings.extend_from_slice(&added.findings);
+            closed.retain(|(name, _)| !added.missing.findings.iter().any(|finding| finding.name == *name));
+            if !added.missing.findings.is_empty() {
+                ledger.findings.extend_from_slice(&added.missing.findings);
                 ledger.link_to_project(places);
             }
             drop_repeats(&mut ledger.findings);
@@ -179,12 +179,17 @@ impl<'a> Hooks<'a> {
         });
         self.report_unsaved(saved);
         self.outcome.lines.extend(wording::closed(closed));
-        if !added.findings.is_empty() {
-            let report =
-                wording::Report { findings: &added.findings, elsewhere: super::elsewhere(self.policy, root) };
-            self.outcome.notes.push(report.note());
+        let report = |findings| wording::Report { findings, elsewhere: super::elsewhere(self.policy, root) };
+        let Missing { findings, with_default, optional } = &added.missing;
+        let required = (!findings.is_empty()).then(|| report(findings));
+        let optional = (!optional.is_empty()).then(|| report(optional).optional_line());
+        if let Some(report) = required {
+            self.outcome.notes.push(report.note() + &report.defaults(with_default));
             self.show(report.line());
         }
+        // These aren't kept, so the pane doesn't show them.
+        self.outcome.notes.extend(optional.clone());
+        self.outcome.lines.extend(optional);
         if !tree.unreadable.is_empty() {
             let files: Vec<String> = tree.unreadable.iter().map(|file| wording::shown(file)).collect();
             self.tell_once(format!(

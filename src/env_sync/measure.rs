@@ -1,15 +1,12 @@
 //! Measures a working tree: which reads its templates lack, and which findings still hold.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::io::{
-    ErrorKind, {self},
-};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::names;
-use super::source::{
-    Language, Read, {self},
-};
+use super::source::{self, Language, Read};
 use super::templates::{Listing, Templates};
 use crate::app::policy::Policy;
 use crate::app::store::files;
@@ -22,17 +19,54 @@ pub enum Closing {
     NoLongerRead(PathBuf),
     Gone(PathBuf),
     Ignored,
+    HasDefault(PathBuf),
 }
 
-/// The lines on which a file reads each name.
-type Lines = HashMap<String, Vec<usize>>;
+/// A read that no template lists.
+pub struct Unlisted {
+    pub finding: Finding,
+    pub read: Read,
+}
+
+/// What a scan found: a variable's first read in each file.
+#[derive(Default)]
+pub struct Missing {
+    pub findings: Vec<Finding>,
+    /// The findings' variables that have a default wherever they are read.
+    pub with_default: HashSet<String>,
+    /// Declared with a default, and so no findings.
+    pub optional: Vec<Finding>,
+}
+
+impl FromIterator<Unlisted> for Missing {
+    fn from_iter<T: IntoIterator<Item = Unlisted>>(all: T) -> Self {
+        let (mut missing, mut has_default) = (Self::default(), HashMap::new());
+        for Unlisted { finding, read } in all {
+            if read.is_optional() {
+                missing.optional.push(finding);
+            } else {
+                *has_default.entry(read.name).or_insert(true) &= read.has_default;
+                missing.findings.push(finding);
+            }
+        }
+        missing.optional.retain(|finding| !has_default.contains_key(&finding.name));
+        missing.with_default =
+            has_default.into_iter().filter_map(|(name, has)| has.then_some(name)).collect();
+        drop_repeats(&mut missing.findings);
+        drop_repeats(&mut missing.optional);
+        missing
+    }
+}
+
+/// A file's reads of each name.
+type Reads = HashMap<String, Vec<Read>>;
 
 /// Paths are from the root.
 pub struct Tree<'a> {
     policy: &'a Policy,
     root: &'a Path,
     templates: Templates<'a>,
-    sources: HashMap<PathBuf, io::Result<Lines>>,
+    sources: HashMap<PathBuf, Rc<io::Result<Reads>>>,
     /// The files that were needed and couldn't be read.
     pub unreadable: BTreeSet<PathBuf>,
 }
@@ -54,13 +88,15 @@ impl<'a> Tree<'a> {
     }
 
     /// Every read in a file's text that no template lists.
-    pub fn missing_in(&mut self, file: &Path, text: &str, language: &Language) -> Vec<Finding> {
+    pub fn missing_in(&mut self, file: &Path, text: &str, language: &Language) -> Vec<Unlisted> {
         let mut missing = Vec::new();
-        for Read { name, line } in source::reads(text, language) {
-            match self.templates.listing(&name, file) {
-                _ if names::is_ignored(self.policy.settings(), &name, file) => {}
+        for read in source::reads(text, language) {
+            match self.templates.listing(&read.name, &read.other_names, file) {
+                _ if names::is_ignored(self.policy.settings(), &read.name, file) => {}
                 Listing::Missing(template) => {
-                    missing.push(Finding { name, file: file.to_owned(), line, template })
+                    let finding =
+                        Finding { name: read.name.clone(), file: file.to_owned(), line: read.line, template };
+                    missing.push(Unlisted { finding, read });
                 }
                 Listing::Unreadable(template) => drop(self.unreadable.insert(template)),
                 Listing::Listed(_) | Listing::NoTemplate => {}
@@ -74,7 +110,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The same for the file as it is on disk.
-    pub fn missing_on_disk(&mut self, file: &Path) -> Vec<Finding> {
+    pub fn missing_on_disk(&mut self, file: &Path) -> Vec<Unlisted> {
         let path = self.root.join(file);
         let Some(language) = self.language_of(file) else { return Vec::new() };
         // Git also tracks links, submodules and files that have been deleted.
@@ -100,13 +136,21 @@ impl<'a> Tree<'a> {
     }
 
     fn closing(&mut self, finding: &mut Finding) -> Option<Closing> {
-        let listing = self.templates.listing(&finding.name, &finding.file);
+        let source = self.reads_in(&finding.file);
+        let reads = source.iter().filter_map(|reads| reads.get(&finding.name)).flatten();
+        let nearest =
+            reads.filter(|read| !read.is_optional()).min_by_key(|read| read.line.abs_diff(finding.line));
+        let others = nearest.map_or(&[][..], |read| &read.other_names);
+        let listing = self.templates.listing(&finding.name, others, &finding.file);
         if let Listing::Listed(template) = listing {
             return Some(Closing::Listed(template));
         }
-        match self.lines_in(&finding.file) {
-            Ok(lines) => match lines.get(&finding.name) {
-                Some(lines) => finding.line = *lines.iter().min_by_key(|line| line.abs_diff(finding.line))?,
+        match &*source {
+            Ok(reads) => match nearest {
+                Some(read) => finding.line = read.line,
+                None if reads.contains_key(&finding.name) => {
+                    return Some(Closing::HasDefault(finding.file.clone()));
+                }
                 None => return Some(Closing::NoLongerRead(finding.file.clone())),
             },
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
@@ -121,15 +165,16 @@ impl<'a> Tree<'a> {
         names::is_ignored(self.policy.settings(), &finding.name, &finding.file).then_some(Closing::Ignored)
     }
 
-    fn lines_in(&mut self, file: &Path) -> &io::Result<Lines> {
-        self.sources.entry(file.to_owned()).or_insert_with(|| {
-            let text = files::read_text(&self.root.join(file))?;
-            let mut lines = Lines::new();
+    fn reads_in(&mut self, file: &Path) -> Rc<io::Result<Reads>> {
+        let by_name = |text: String| {
+            let mut reads = Reads::new();
             for read in Language::of(file).into_iter().flat_map(|language| source::reads(&text, language)) {
-                lines.entry(read.name).or_default().push(read.line);
+                reads.entry(read.name.clone()).or_default().push(read);
             }
-            Ok(lines)
-        })
+            reads
+        };
+        let load = || Rc::new(files::read_text(&self.root.join(file)).map(by_name));
+        self.sources.entry(file.to_owned()).or_insert_with(load).clone()
     }
 }
 

@@ -17,17 +17,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 pub use hooks::Hooks;
 use measure::Tree;
-pub use measure::by_variable;
+pub use measure::{Missing, by_variable};
 use repository::Repository;
 use wording::Report;
 
 use crate::app::paths;
 use crate::app::policy::Policy;
-use crate::app::store::findings::{Finding, Ledger};
+use crate::app::store::findings::Ledger;
 
 /// What a scan of all tracked files found.
 pub struct Check {
-    pub findings: Vec<Finding>,
+    pub missing: Missing,
     pub unreadable: BTreeSet<PathBuf>,
     pub has_template: bool,
 }
@@ -38,11 +38,10 @@ pub fn check(policy: &Policy) -> Result<Check> {
         Repository::around(&policy.places.cwd).context("this folder isn't in a git repository")?;
     let tracked: Vec<PathBuf> = repository.tracked()?;
     let mut tree = Tree::new(policy, &repository.root);
-    let mut findings = tracked.iter().flat_map(|file| tree.missing_on_disk(file)).collect();
-    measure::drop_repeats(&mut findings);
+    let missing = tracked.iter().flat_map(|file| tree.missing_on_disk(file)).collect();
     let has_template = tracked.iter().any(|file| tree.language_of(file).is_some())
         || templates::name_in(&repository.root).is_some();
-    Ok(Check { findings, unreadable: tree.unreadable, has_template })
+    Ok(Check { missing, unreadable: tree.unreadable, has_template })
 }
 
 /// What is open now. Nothing is stored, so the hooks still tell the person how a finding closed.

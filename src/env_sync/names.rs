@@ -40,6 +40,6 @@ pub fn is_ignored(settings: &Settings, name: &str, file: &Path) -> bool {
 }
 
 /// A `*` at the end stands for any rest.
-fn matches(pattern: &str, name: &[u8]) -> bool {
+pub fn matches(pattern: &str, name: &[u8]) -> bool {
     pattern.strip_suffix('*').map_or(pattern.as_bytes() == name, |start| name.starts_with(start.as_bytes()))
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::names::matches;
 use crate::app::names::TEMPLATE_MARKS;
 use crate::app::store::files;
 
@@ -43,13 +44,18 @@ impl<'a> Templates<'a> {
         self.nearest(source).is_some()
     }
 
-    pub fn listing(&mut self, name: &str, source: &Path) -> Listing {
+    /// One of `others` serves as well as the name.
+    pub fn listing(&mut self, name: &str, others: &[String], source: &Path) -> Listing {
         let Some(nearest) = self.nearest(source) else { return Listing::NoTemplate };
         let at_root = self.in_folder(Path::new(""));
         let both = || [&nearest].into_iter().chain(&at_root);
-        if let Some(template) =
-            both().find(|one| one.names.as_ref().is_some_and(|names| names.contains(name)))
-        {
+        let has = |names: &HashSet<String>, wanted: &str| match wanted.ends_with('*') {
+            true => names.iter().any(|name| matches(wanted, name.as_bytes())),
+            false => names.contains(wanted),
+        };
+        let lists =
+            |names: &HashSet<String>| has(names, name) || others.iter().any(|other| has(names, other));
+        if let Some(template) = both().find(|one| one.names.as_ref().is_some_and(lists)) {
             Listing::Listed(template.file.clone())
         } else if let Some(template) = both().find(|one| one.names.is_none()) {
             Listing::Unreadable(template.file.clone())

@@ -1,6 +1,6 @@
 //! What env-sync says to the model and to the person. It holds names and positions, never a value.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 use super::measure::{Closing, by_variable};
@@ -24,6 +24,17 @@ impl Report<'_> {
 
     pub fn line(&self) -> String {
         format!("env-sync: the commit reads {}", self.missing())
+    }
+
+    /// A line that names the variables which have a default, if any do.
+    pub(crate) fn defaults(&self, with_default: &HashSet<String>) -> String {
+        let names = by_variable(self.findings).into_iter().map(|finding| &finding.name);
+        let names: Vec<_> = names.filter(|name| with_default.contains(*name)).collect();
+        if names.is_empty() { String::new() } else { format!("\nWith a default: {}", listed(&names, ", ")) }
+    }
+
+    pub(crate) fn optional_line(&self) -> String {
+        format!("env-sync: optional, with a default: the commit declares {}", self.missing())
     }
 
     pub fn reminder(&self) -> String {
@@ -92,6 +103,7 @@ pub fn closed(closed: Vec<(String, Closing)>) -> Option<String> {
         match way {
             Closing::Listed(template) => format!("{} now lists {names}", shown(&template)),
             Closing::NoLongerRead(file) => format!("{} no longer reads {names}", shown(&file)),
+            Closing::HasDefault(file) => format!("{} now has a default for {names}", shown(&file)),
             Closing::Gone(file) => format!("{}, which read {names}, is gone", shown(&file)),
             Closing::Ignored => format!("the settings now ignore {names}"),
         }

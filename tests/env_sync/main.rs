@@ -8,6 +8,7 @@ mod support;
 mod cli;
 mod client;
 mod commits;
+mod declared;
 mod files;
 mod findings;
 mod gate;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::declared::{self, Reader};
 use super::syntax::{Pair, Quote, Syntax};
 use crate::app::{names, paths};
 
@@ -26,6 +27,7 @@ pub struct Language {
     /// Extensions, and names that have none.
     files: &'static [&'static str],
     reads: &'static [(&'static str, Form)],
+    pub readers: &'static [Reader],
     pub syntax: Syntax,
 }
 
@@ -61,6 +63,7 @@ const JAVASCRIPT: Language = Language {
         ("Bun.env", Form::Object),
         ("Deno.env.get", Form::Call),
     ],
+    readers: declared::JAVASCRIPT,
     syntax: Syntax {
         quotes: &[DOUBLE, SINGLE, BACKTICK.with(DOLLAR_BRACES)],
         lookalikes: &["://"],
@@ -74,6 +77,7 @@ static LANGUAGES: [Language; 9] = [
     Language {
         files: &[names::COMPONENTS, "astro"],
         reads: JAVASCRIPT.reads,
+        readers: &[],
         syntax: Syntax {
             comments: &[SLASHES, STARS, MARKUP],
             quotes: &[DOUBLE.or_code(), SINGLE, BACKTICK.with(DOLLAR_BRACES)],
@@ -88,6 +92,7 @@ static LANGUAGES: [Language; 9] = [
             ("os.environ.get", Form::Call),
             ("getenv", Form::BareCall),
         ],
+        readers: declared::PYTHON,
         syntax: Syntax {
             comments: &[HASH],
             quotes: &[
@@ -108,6 +113,7 @@ static LANGUAGES: [Language; 9] = [
     Language {
         files: &["go"],
         reads: &[("os.Getenv", Form::Call), ("os.LookupEnv", Form::Call)],
+        readers: &[],
         syntax: Syntax { quotes: &[DOUBLE, SINGLE, BACKTICK.raw()], ..C_LIKE },
     },
     Language {
@@ -118,6 +124,7 @@ static LANGUAGES: [Language; 9] = [
             ("$_ENV", Form::Index),
             ("$_SERVER", Form::ServerIndex),
         ],
+        readers: &[],
         syntax: Syntax {
             comments: &[SLASHES, STARS, HASH, ("{{--", "--}}")],
             quotes: &[DOUBLE.with(PHP_HOLES), SINGLE.with(PHP_HOLES.split_at(1).1)],
@@ -128,6 +135,7 @@ static LANGUAGES: [Language; 9] = [
     Language {
         files: &["rs"],
         reads: &[("env::var", Form::Call), ("env::var_os", Form::Call)],
+        readers: &[],
         syntax: Syntax {
             quotes: &[
                 Quote::new("r###\"", "\"###").long().raw(),
@@ -143,6 +151,7 @@ static LANGUAGES: [Language; 9] = [
     Language {
         files: &["rb rake ru gemspec gemfile rakefile"],
         reads: &[("ENV", Form::Index), ("ENV.fetch", Form::Call)],
+        readers: &[],
         syntax: Syntax {
             comments: &[HASH, ("=begin", "\n=end")],
             quotes: &[DOUBLE.with(&[("#{", "}")]), SINGLE],
@@ -154,6 +163,7 @@ static LANGUAGES: [Language; 9] = [
     Language {
         files: &[names::JVM, "kts groovy gradle scala"],
         reads: &[("System.getenv", Form::Call)],
+        readers: declared::JVM,
         syntax: Syntax {
             quotes: &[TRIPLE.raw().with(DOLLAR_BRACES), DOUBLE.with(DOLLAR_BRACES), SINGLE],
             lookalikes: &["\"${\""],
@@ -163,6 +173,7 @@ static LANGUAGES: [Language; 9] = [
     Language {
         files: &["cs csx"],
         reads: &[("Environment.GetEnvironmentVariable", Form::Call)],
+        readers: &[],
         syntax: Syntax {
             quotes: &[
                 Quote::new("$\"\"\"", "\"\"\"").long().raw().with(BRACES),
@@ -180,9 +191,10 @@ static LANGUAGES: [Language; 9] = [
 ];
 
 /// Scripts with no extension, and files such as `database.yml` that embed any language.
-static MIXED: Language = Language {
+const MIXED: Language = Language {
     files: &[],
     reads: &[],
+    readers: &[],
     syntax: Syntax {
         comments: &[SLASHES, STARS, HASH, MARKUP],
         quotes: &[DOUBLE.or_code()],
@@ -191,6 +203,16 @@ static MIXED: Language = Language {
         ..C_LIKE
     },
 };
+
+/// Configuration files that are known by how their name starts and ends.
+static NAMED: [(&[&str], &str, Language); 2] = [
+    (
+        &["compose", "docker-compose", "podman-compose"],
+        "yml yaml",
+        Language { readers: declared::COMPOSE, ..MIXED },
+    ),
+    (&["application", "bootstrap"], "yml yaml properties", Language { readers: declared::SPRING, ..MIXED }),
+];
 
 impl Language {
     /// `None` for a file whose text is never a read of this project. The path is from the repository's root.
@@ -204,7 +226,15 @@ impl Language {
         // As METADATA and PKG-INFO, which hold a package's README.
         let is_notice = paths::file_name(file).bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'-');
         let is_skipped = paths::is_prose(file) || is_notice || is_in(&[INERT]) || is_dependency;
-        (!is_skipped).then(|| LANGUAGES.iter().find(|language| is_in(language.files)).unwrap_or(&MIXED))
+        // As in `compose.prod.yaml`, `dev.compose.yaml` and `application-prod.yml`.
+        let starts = |start: &&str| {
+            name.split('.').any(|part| {
+                part.strip_prefix(start).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+            })
+        };
+        let named = NAMED.iter().find(|(names, endings, _)| is_in(&[endings]) && names.iter().any(starts));
+        let by_ending = || LANGUAGES.iter().find(|language| is_in(language.files));
+        (!is_skipped).then(|| named.map(|(.., language)| language).or_else(by_ending).unwrap_or(&MIXED))
     }
 
     pub fn reads(&self) -> impl Iterator<Item = (&'static str, Form)> {

@@ -1,5 +1,6 @@
 //! Finds the environment variables that a source text reads.
 
+mod declared;
 mod destructuring;
 mod languages;
 mod syntax;
@@ -15,34 +16,81 @@ use syntax::Code;
 
 use super::names;
 
+/// A variable that a text reads.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Read {
     pub name: String,
+    /// The offset in the text, with LF for each line end.
+    at: usize,
     /// Counted from 1.
     pub line: usize,
+    pub has_default: bool,
+    /// A library or a tool reads it, by a declaration in this text.
+    pub is_declared: bool,
+    /// A template may list one of these instead. A `*` at the end stands for any rest.
+    pub other_names: Vec<String>,
+}
+
+impl Read {
+    fn new(name: impl Into<String>, at: usize, has_default: bool) -> Self {
+        Self { name: name.into(), at, line: 0, has_default, is_declared: false, other_names: Vec::new() }
+    }
+
+    /// Projects declare many settings that few people change, so these make no finding.
+    pub fn is_optional(&self) -> bool {
+        self.is_declared && self.has_default
+    }
 }
 
 /// In the order of the text. A binary file has none.
 pub fn reads(text: &str, language: &Language) -> Vec<Read> {
     let forms: Vec<_> = language.reads().filter(|(words, _)| text.contains(words)).collect();
+    let readers: Vec<_> = language
+        .readers
+        .iter()
+        .filter(|reader| reader.signs.iter().any(|sign| text.contains(sign)))
+        .collect();
     // Git takes the same sign, in the same stretch, for a binary file.
-    if forms.is_empty() || text.bytes().take(8000).any(|byte| byte == 0) {
+    if forms.is_empty() && readers.is_empty() || text.bytes().take(8000).any(|byte| byte == 0) {
         return Vec::new();
     }
     let text = with_line_feeds(text);
     let code = Code::of(&text, &language.syntax);
-    let mut spans: Vec<_> =
-        forms.into_iter().flat_map(|(words, form)| names_in(&code, words, form)).collect();
-    spans.retain(|span| names::is_variable(&code.bytes[span.clone()]));
-    spans.sort_by_key(|span| span.start);
-    spans.dedup();
-    let (mut line, mut counted) = (1, 0);
-    let read = |span: Range<usize>| {
-        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..span.start]).count();
-        counted = span.start;
-        Read { name: text[span].to_owned(), line }
+    let read = |words, span: Range<usize>| {
+        Read::new(&text[span.clone()], span.start, has_default(&code, words, span))
     };
-    spans.into_iter().map(read).collect()
+    let mut reads = Vec::new();
+    for (words, form) in forms {
+        reads.extend(names_in(&code, words, form).into_iter().map(|span| read(words, span)));
+    }
+    if !readers.is_empty() {
+        let source = declared::Source::new(&text, &code);
+        readers.iter().for_each(|reader| (reader.read)(&source, &mut reads));
+    }
+    reads.retain(|read| names::is_variable(read.name.as_bytes()));
+    reads.sort_by(|one, other| (one.at, &one.name).cmp(&(other.at, &other.name)));
+    reads.dedup();
+    let (mut line, mut counted) = (1, 0);
+    for read in &mut reads {
+        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..read.at]).count();
+        (read.line, counted) = (line, read.at);
+    }
+    reads
+}
+
+/// Whether the read goes on with a value for the case that the variable isn't set.
+fn has_default(code: &Code, words: &str, name: Range<usize>) -> bool {
+    let mut cursor = Cursor { code, at: name.end };
+    let is_quoted = ["\"", "'", "`"].iter().any(|quote| cursor.take(quote));
+    // C#'s second argument says where to look.
+    if is_quoted && cursor.take(",") {
+        return !cursor.sees_any(&[")"]) && !words.starts_with("Environment");
+    }
+    let _ = is_quoted && (cursor.take(")") || cursor.take("]"));
+    let in_pattern = cursor.sees_any(&["="]) && !cursor.sees_any(&["==", "=>", "=~"]);
+    let has_fallback =
+        cursor.sees_any(&[".unwrap_or"]) || ["??", "||", "?:", "or "].iter().any(|sign| cursor.take(sign));
+    in_pattern || has_fallback && !cursor.sees_any(&["throw", "raise", "error("])
 }
 
 /// Ends each line with LF, whether it had that, CRLF or CR.

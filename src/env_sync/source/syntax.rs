@@ -136,7 +136,10 @@ impl Lexer<'_> {
             self.code.is_quoted[at..self.token_end].fill(true);
         } else {
             match self.stack.last() {
-                Some(Inside::Hole(close)) if self.has(at, close) => drop(self.stack.pop()),
+                Some(Inside::Hole(close)) if self.has(at, close) => {
+                    self.stack.pop();
+                    self.code.is_quoted[at] = matches!(self.stack.last(), Some(Inside::String(_)));
+                }
                 Some(_) if self.text[at] == b'{' => self.stack.push(Inside::Hole("}")),
                 _ => {}
             }

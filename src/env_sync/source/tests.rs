@@ -197,3 +197,159 @@ fn any_mix_of_tokens_gives_names_that_are_on_their_line() {
         }
     }
 }
+
+/// The names that a text reads, with a `?` for a default.
+#[track_caller]
+fn assert_reads(file: &str, samples: &[(&str, &str)]) {
+    for (sample, expected) in samples {
+        for text in ["\n", "\r\n"].map(|ending| sample.replace('\n', ending)) {
+            let reads = reads(&text, Language::of(Path::new(file)).unwrap());
+            let names = reads.iter().map(|read| read.name.clone() + if read.has_default { "?" } else { "" });
+            assert_eq!(names.collect::<Vec<_>>().join(" "), *expected, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_direct_read_can_have_a_default() {
+    assert_reads(
+        "a.py",
+        &[("os.getenv('A', 1); os.getenv('B',); os.environ['C']; os.getenv('D') or 2", "A? B C D?")],
+    );
+    assert_reads(
+        "a.js",
+        &[("f(process.env.A, process.env.B ?? 1); const { C = 1, D } = process.env", "A B? C? D")],
+    );
+    assert_reads("a.rs", &[("env::var(\"A\").unwrap_or_default(); env::var(\"B\").unwrap()", "A? B")]);
+    assert_reads("a.cs", &[("Environment.GetEnvironmentVariable(\"A\", t)", "A")]);
+}
+
+#[test]
+fn pydantic_fields() {
+    let class = |body: &str| {
+        format!("import pydantic_settings\nclass S(BaseSettings):\n    {}\n", body.replace('\n', "\n    "))
+    };
+    for (body, expected) in [
+        (
+            "\"\"\"Doc\nno: str\n\"\"\"\na: str  # why\nb: int = 1\nc: str | None\n_d: int\ne: ClassVar[int]",
+            "A B? C",
+        ),
+        (
+            "a: int = Field(1)\nb: int = Field(..., gt=1)\nc: list = Field(\n  default_factory=list)",
+            "A? B C?",
+        ),
+        ("a: Annotated[int, Field(gt=1)]\nb: Annotated[int, Field(default=1)]\nc: int = ...", "A B? C"),
+        ("a: str\ndef f(self):\n    no: int = 1\n    try:\n        pass\ndb: DbSettings", "A"),
+        (
+            "model_config = SettingsConfigDict(env_prefix='app_')\na: str\nb: str = Field(alias='Own')",
+            "APP_A OWN",
+        ),
+        (
+            "model_config = {'env_prefix': 'X_'}\na: str = Field('', validation_alias=AliasChoices('b', 'c'))\nd: int",
+            "B? X_D",
+        ),
+        ("a: str = Field(env='B')\nc: int\nclass Config:\n    env_prefix = \"X_\"\nd: int", "B X_C X_D"),
+        ("model_config = SettingsConfigDict(case_sensitive=True)\na: str\nB: str", "B"),
+        ("model_config = SettingsConfigDict(env_prefix=PREFIX)\na: str", ""),
+        ("model_config = shared('x')\na: str", ""),
+        ("a: str = Field(alias=NAME)", ""),
+    ] {
+        assert_reads("a.py", &[(&class(body), expected)]);
+    }
+    assert_reads(
+        "a.py",
+        &[
+            (
+                "class A(BaseSettings):\n a: int\n b: int\nclass B(A, env_prefix='B_'):\n b: int = 1\nclass C(BaseModel):\n no: int",
+                "B_A B_B?",
+            ),
+            ("from pydantic import BaseSettings\nclass A(BaseSettings):\n a: Optional[int]\nno: int", "A?"),
+            ("class A(MySettings):\n no: int\nclass B(MySettings, env_prefix='B_'):\n a: int", "B_A"),
+        ],
+    );
+}
+
+#[test]
+fn django_environ_and_decouple() {
+    assert_reads(
+        "a.py",
+        &[
+            (
+                "env('A'); env.bool('B', False); env.list('C', str); env.int(\n'D', default=1); env(var='E')",
+                "A B? C D? E",
+            ),
+            (
+                "env.db(); env.cache(default='x'); env.db_url('A'); env.read_env('NO'); self.env('NO')",
+                "DATABASE_URL CACHE_URL? A",
+            ),
+            (
+                "e = environ.Env(A=(bool, False), B=int)\ne.prefix = 'X_'\ne('A'); e('B'); e('NO' + x)",
+                "X_A? X_B",
+            ),
+            (
+                "from decouple import Csv, config\nconfig('A', cast=Csv()); config('B', 1); app.config('NO')",
+                "A B?",
+            ),
+            ("from decouple import config as c\nc('A', default=None) # c('NO')", "A?"),
+            ("import decouple\ndecouple.config('A')", "A"),
+            ("config('NO'); env.get('NO'); env['NO']", ""),
+        ],
+    );
+}
+
+#[test]
+fn placeholders_of_compose_and_spring() {
+    let services = "a: ${A} '${B:-x}' \"${C-x}\" ${D:?x} ${E:+x} # ${NO}\nb: $${NO} $$NO $$${F} $G_1 ${H:-${I}} pa$NO $N0 ${J}";
+    for file in ["compose.yaml", "ops/docker-compose.prod.yml", "dev.compose.yml"] {
+        assert_reads(file, &[(services, "A B? C? D E? F G_1 H? I? J")]);
+    }
+    let settings = "a=${A}/${B:}/${no.no:${C}}\n#${NO}\n! ${NO}\nb=\\${NO} ${NO.x} $NO ${D:http://h}";
+    for file in ["application.properties", "application-prod.yml"] {
+        assert_reads(file, &[(settings, "A B? C? D?")]);
+    }
+    assert_reads("A.kt", &[("@Value(\"\\${A:1}\") val a; \"${NO}\"", "A?")]);
+    assert_reads("composer.yml", &[("${NO}", "")]);
+}
+
+#[test]
+fn schemas_of_the_environment() {
+    assert_reads(
+        "env.ts",
+        &[
+            (
+                "createEnv({ server: { A: z.url(`${x}`), B: z.string().default('a,b'), C: z.enum(['default']), N: z.url() },\n\
+                 client: { 'D': v.optional(s) }, runtimeEnv: { A: process.env.A, B: process.env.B, N: process.env.E } })",
+                "A B? C D? E",
+            ),
+            ("cleanEnv(process.env, { A: str(), B: port({ devDefault: 1 }), ...rest })", "A B?"),
+            (
+                "const s = z.object({ A: z.string(), /* NO: x, */ B: z.string().optional() }); s.parse(process.env)",
+                "A B?",
+            ),
+            (
+                "Joi.object().keys({ A: Joi.string().required(), B: Joi.string() }).validate(process.env)",
+                "A B?",
+            ),
+            ("z.object({ NO: z.string() }).parse(body); createEnv({ NO: 1 })", ""),
+        ],
+    );
+}
+
+#[test]
+fn broken_declarations_are_survived() {
+    let tokens = "class A(BaseSettings):\n |a: |Field(|alias=|env|.db|createEnv(|server|${|$|(|)|[|]|{|}|'|\"|`|=|:|,|#|\n| |é|\u{a0}|AB|\\";
+    let tokens: Vec<&str> = tokens.split('|').collect();
+    let mut rng = fastrand::Rng::with_seed(13);
+    for _ in 0..5000 {
+        let text: String = (0..rng.usize(..24)).map(|_| tokens[rng.usize(..tokens.len())]).collect();
+        for file in ["a.js", "a.py", "compose.yml", "application.yml"] {
+            assert!(found(file, &text).iter().all(|(_, line)| *line <= text.split('\n').count()), "{text:?}");
+        }
+    }
+    for piece in
+        ["env(", "env('A', ", "class A(A, A, BaseSettings):\n a: int\n", "createEnv({server: {A: 1}})"]
+    {
+        found("a.py", &piece.repeat(20_000));
+        found("a.js", &piece.repeat(20_000));
+    }
+}
