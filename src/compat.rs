@@ -73,7 +73,19 @@ pub mod entries {
     pub use crate::app::entries::{Refused, SecretFile};
 
     pub mod change {
-        pub use crate::app::entries::change::{Changed, set, unset};
+        use crate::app::entries::change::{self, Storing};
+        pub use crate::app::entries::change::{Changed, unset};
+
+        pub fn set(
+            scope: &crate::secrets::Scope,
+            file: &super::SecretFile,
+            before: &[u8],
+            key: &str,
+            source: &super::value::Source,
+            as_text: bool,
+        ) -> anyhow::Result<Changed> {
+            change::set(scope, file, before, &[(key, source)], Storing { as_text, expands: false })
+        }
     }
     pub mod facts {
         pub use crate::app::entries::facts::{Facts, Host};

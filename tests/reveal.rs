@@ -40,8 +40,8 @@ fn a_wildcard_never_shows_a_known_secret() {
         "A=1\nAPI_KEY={SECRET}\nPIN=1234\nURL=redis://:hunter2@h\nPASSWORD=blue-horse-9\nNOTE=use blue-horse-9\n"
     );
     let sandbox = revealing(r#""*""#, &[(".env", &env)]);
-    assert_eq!(shown(&sandbox, ".env"), ["1"]);
-    assert_eq!(sandbox.read(".env").unwrap().matches("={{REDACTED}}\n").count(), 5);
+    assert_eq!(shown(&sandbox, ".env"), ["1", "redis://:{{REDACTED:URL}}@h"]);
+    assert_eq!(sandbox.read(".env").unwrap().matches("={{REDACTED}}\n").count(), 4);
     assert_eq!(sandbox.run_with(&["mask"], SECRET).stdout, "{{REDACTED:API_KEY}}");
 }
 
@@ -71,4 +71,26 @@ fn a_project_reveals_nothing_outside_itself() {
 fn a_revealed_value_cannot_drive_the_terminal() {
     let sandbox = revealing(r#""A""#, &[(".env", "A='x\u{1b}[2J\ny'\n")]);
     assert!(sandbox.run(&["keys"]).stdout.contains(r#"is "x\u{1b}[2J\ny""#));
+}
+
+#[test]
+fn a_wildcard_shows_a_url_without_its_secret_parts() {
+    for (file, line, expected) in [
+        (".env", "URL=pg://shop:@1@db:5432/shop?ssl=1 # main", "URL=pg://shop:█@db:5432/shop?ssl=1 # main"),
+        (".env", "URL='pg://shop:a@b#c/@1@db/shop'", "URL='pg://shop:█@db/shop'"),
+        (".env", "URL=pg://shop:sesame#@1@db/shop", "URL=pg://shop:█@db/shop"),
+        (".env", "URL=\"pg://a:postgres@h/?token=@1&page=2\"", "URL=\"pg://a:█@h/?token=█&page=2\""),
+        (".env", "URL=https://hooks.example.com/in/@1", "URL=https://hooks.example.com/in/█"),
+        (".env", "URL=pg://a:@1@h/ or sesame", "URL={{REDACTED}}"),
+        (".env", "# URL=pg://a:@1@h/", "# URL={{REDACTED}}"),
+        ("secrets.json", r#"{"URL": "pg:\/\/a:@1@h"}"#, r#"{"URL": "pg://a:█@h"}"#),
+        ("secrets.json", r#"{"URL": "pg://a:@1@h""#, r#"{"URL": "{{REDACTED}}""#),
+        ("secrets.yaml", "URL: [pg://a:@1@h]", "URL: [\"pg://a:█@h\"]"),
+        ("secrets.yaml", "URL: |\n  pg://a:@1@h", "URL: |\n  {{REDACTED}}"),
+    ] {
+        let sandbox = revealing(r#""*""#, &[(file, &line.replace("@1", SECRET))]);
+        assert_eq!(sandbox.read(file).unwrap(), expected.replace('█', "{{REDACTED:URL}}"));
+    }
+    let sandbox = revealing(r#""*_HOST""#, &[(".env", &format!("URL=pg://a:{SECRET}@h"))]);
+    assert_eq!(sandbox.read(".env").unwrap(), "URL={{REDACTED}}");
 }

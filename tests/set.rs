@@ -81,7 +81,7 @@ fn bad_usage_quotes_no_value() {
     let sandbox = shop();
     fails(&sandbox, &["set", ".env", "A", "one", SECRET], 2, "one VALUE");
     fails(&sandbox, &["set", ".env", "A", "one", &format!("--{SECRET}")], 2, "one VALUE");
-    fails(&sandbox, &["set", ".env", &format!("A={SECRET}")], 2, "argument of its own");
+    fails(&sandbox, &["set", ".env", "A"], 2, "argument of its own");
     fails(&sandbox, &["set", ".env", &format!("A={SECRET}"), "x"], 1, "two arguments");
     fails(&sandbox, &["set", ".env", "A", SECRET, "--generate"], 2, "cannot be used with");
     fails(&sandbox, &["set", ".env", "A", "--from", SECRET], 2, "FILE:KEY");
@@ -218,6 +218,7 @@ fn only_secret_files_are_written() {
     }
     fails(&sandbox, &["set", "package.json", "a", "1"], 1, "neither protected");
     fails(&sandbox, &["set", "server.pem", "a", "1"], 1, "known format");
+    sandbox.write("prod.tfvars", "a = upper(var.b)\n");
     fails(&sandbox, &["set", "prod.tfvars", "a", "1"], 1, "Edit works");
 }
 

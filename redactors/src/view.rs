@@ -8,28 +8,43 @@ pub(crate) const PLACEHOLDER_WORD: &str = "REDACTED";
 
 /// `text` with a placeholder for each entry of its `scan`. Entries that `reveal` accepts stay as written.
 pub fn view(text: &str, scan: &Scan, reveal: impl Fn(&Entry) -> bool) -> String {
-    let mut out = String::with_capacity(text.len());
-    let mut done = 0;
-    // In an outline, a value can have swallowed its neighbours.
-    let is_sure = |entry: &Entry| {
-        scan.outline.is_none() || !entry.value.expose().contains([' ', '\t', '\n', '"', '\'', ','])
-    };
-    for entry in scan
-        .entries
-        .iter()
-        .filter(|entry| entry.cover != Cover::Nothing && !(reveal(entry) && is_sure(entry)))
-    {
-        let hidden = entry.hidden();
-        if hidden.end <= done {
-            continue;
+    scan.view_with(text, reveal, |_| None)
+}
+
+impl Scan {
+    /// The [`view`], in which `instead` can give the text for the whole span of a hidden entry of one line.
+    pub fn view_with(
+        &self,
+        text: &str,
+        reveal: impl Fn(&Entry) -> bool,
+        instead: impl Fn(&Entry) -> Option<String>,
+    ) -> String {
+        let mut out = String::with_capacity(text.len());
+        let mut done = 0;
+        // In an outline, a value can have swallowed its neighbours.
+        let is_sure = |entry: &Entry| {
+            self.outline.is_none() || !entry.value.expose().contains([' ', '\t', '\n', '"', '\'', ','])
+        };
+        for entry in self
+            .entries
+            .iter()
+            .filter(|entry| entry.cover != Cover::Nothing && !(reveal(entry) && is_sure(entry)))
+        {
+            let hidden = entry.hidden();
+            if hidden.end <= done {
+                continue;
+            }
+            let start = hidden.start.max(done);
+            append(&mut out, &text[done..start]);
+            match instead(entry).filter(|_| (start..hidden.end) == entry.span) {
+                Some(shown) => out.push_str(&shown),
+                None => push_cover(&mut out, entry.cover, &text[start..hidden.end], &text[hidden.end..]),
+            }
+            done = hidden.end;
         }
-        let start = hidden.start.max(done);
-        append(&mut out, &text[done..start]);
-        push_cover(&mut out, entry.cover, &text[start..hidden.end], &text[hidden.end..]);
-        done = hidden.end;
+        append(&mut out, &text[done..]);
+        out
     }
-    append(&mut out, &text[done..]);
-    out
 }
 
 fn push_cover(out: &mut String, cover: Cover, written: &str, following: &str) {

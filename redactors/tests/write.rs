@@ -314,7 +314,9 @@ fn what_cannot_be_written_exactly_is_refused() {
         ("a.ini", "[a]\nx = 1\n", "y", "2", Refusal::NeedsSection),
         ("a.ini", "", "a.x", " x", Refusal::Unwritable("white space at the start or end of a line")),
         ("a.ini", "[a]\nPort = 1\n", "a.port", "2", Refusal::OtherCase),
-        ("a.tfvars", "", "a", "x", Refusal::Format(Format::Hcl)),
+        ("a.tfvars", "a = [1]", "a", "x", Refusal::IsGroup),
+        ("a.tfvars", "a = 1\na = 2", "b", "x", Refusal::Syntax(2)),
+        ("a.hcl", "a \"b\" {}", "a.c.d", "x", Refusal::NotExact),
     ] {
         assert_eq!(set(name, text, key, value), Err(refusal), "{text:?} {key}");
     }
@@ -340,4 +342,31 @@ fn properties_are_written_with_javas_escapes() {
         ],
     );
     check_unset("app.properties", &[("a=one\\\n  two\nb=2\n", "a", "b=2\n")]);
+}
+
+#[test]
+fn hcl_is_changed_in_place() {
+    for (text, key, value, expected) in [
+        ("a   = \"x\" # why\r\nb = -1\r\n", "a", "${y} \"%{", "a   = \"$${y} \\\"%%{\" # why\r\nb = -1\r\n"),
+        ("a = -1 // why\n", "a", "2", "a = 2 // why\n"),
+        ("a = <<-E\n  x\n  E\nb = 1", "a", "y\nz", "a = \"y\\nz\"\nb = 1"),
+        ("a = \"${x}\"", "b.c d", "true", "a = \"${x}\"\nb = { \"c d\" = true }\n"),
+        ("", "a", "x", "a = \"x\"\n"),
+        ("a = {\n  b = 1 # why\n}\n", "a.c", "2", "a = {\n  b = 1 # why\n  c = 2\n}\n"),
+        ("a = { \"b\" : [\"x\"] }\n", "a.b[1]", "y", "a = { \"b\" : [\"x\", \"y\"] }\n"),
+        ("a = [\n  { b = null },\n]\n", "a.0.b", "y", "a = [\n  { b = \"y\" },\n]\n"),
+        ("c \"h.io\" {\n  t = \"x\"\n}\n", "c.h.io.t", "y", "c \"h.io\" {\n  t = \"y\"\n}\n"),
+        ("c {\n  t = 1\n} # why\n", "c.u", "2", "c {\n  t = 1\n  u = 2\n} # why\n"),
+    ] {
+        assert_eq!(set("a.tfvars", text, key, value).as_deref(), Ok(expected));
+    }
+    for (text, key, expected) in [
+        ("# a\na = <<E\nx\nE\nb = 1\n", "a", "# a\nb = 1\n"),
+        ("a = {\n  b = 1\n  c = 2\n}\n", "a.b", "a = {\n  c = 2\n}\n"),
+        ("a = [1, 2]\n", "a.1", "a = [1]\n"),
+        ("a = 1\nb \"c\" {\n  d = 1\n}\ne = 2\n", "b.c", "a = 1\ne = 2\n"),
+    ] {
+        let document = Document::parse(Format::Hcl, "a.tfvars", text).unwrap();
+        assert_eq!(document.unset(&Key::parse(key).unwrap(), None).as_deref(), Ok(expected));
+    }
 }

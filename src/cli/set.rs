@@ -1,16 +1,13 @@
-//! `cc-redact set FILE KEY [VALUE]`.
+//! `cc-redact set FILE KEY [VALUE]` and `cc-redact set FILE KEY=VALUE…`.
 
-use std::io::{
-    IsTerminal, Read, {self},
-};
+use std::io::{self, IsTerminal, Read};
 
 use anyhow::{Context, Result, bail};
 use cc_redact_redactors::Secret;
+use cc_redact_redactors::write::Key;
 
 use super::{Exit, policy_here, print};
-use crate::app::entries::change::{
-    Changed, {self},
-};
+use crate::app::entries::change::{self, Changed, Storing};
 use crate::app::entries::save::{Held, git_warning};
 use crate::app::entries::value::ValueSource;
 use crate::app::entries::{Refused, SecretFile};
@@ -21,14 +18,16 @@ use crate::app::store::files;
 
 const LONGEST_VALUE: usize = 1 << 20;
 
-/// Change or add one entry of a protected or watched file, without showing a value
+/// Change or add entries of a protected or watched file, without showing a value
 ///
-/// It writes env, JSON, YAML, TOML, INI and properties. The rest of the file stays as it is, and `undo` takes
-/// the change back. With no value, on a terminal, it asks for one and doesn't echo it.
+/// It writes env, JSON, YAML, TOML, INI, properties and tfvars. The rest of the file stays as it is, and `undo`
+/// takes the change back. With no value, on a terminal, it asks for one and doesn't echo it.
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("source").args(["value", "generate", "from", "stdin"]))]
 #[command(after_help = "Examples:
   cc-redact set .env PORT 8080
+  cc-redact set .env DB_HOST=db DB_PORT=5432
+  cc-redact set .env URL --expand 'postgres://shop:${DB_PASSWORD}@db/shop'
   cc-redact set .env SESSION_SECRET --generate
   cc-redact set .env.test API_KEY --from .env:API_KEY
   gh auth token | cc-redact set .env GITHUB_TOKEN --stdin
@@ -36,12 +35,12 @@ const LONGEST_VALUE: usize = 1 << 20;
 pub struct Args {
     /// It is created if it is missing
     file: String,
-    /// A nested key is `database.port`
+    /// A nested key is `database.port`. For several, give each as KEY=VALUE
     key: String,
     /// A mask in it, {{REDACTED:KEY}}, stands for that key's secret in this file
     #[arg(allow_hyphen_values = true)]
     value: Option<String>,
-    // Taken here, since the parser's own complaint would quote them.
+    // Further pairs, or words too many. Those are taken here, since the parser's own complaint would quote them.
     #[arg(hide = true, allow_hyphen_values = true)]
     surplus: Vec<String>,
     /// Make a new secret of 40 random letters and digits
@@ -56,16 +55,21 @@ pub struct Args {
     /// Store text, even where the old value is a number or a boolean, or the new one looks like one
     #[arg(long)]
     string: bool,
+    /// Write ${NAME} in the value as a reference to that variable, not as text
+    #[arg(long, conflicts_with_all = ["generate", "from"])]
+    expand: bool,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(mut args: Args) -> Result<Exit> {
+    let mut storing = Storing { as_text: args.string, expands: args.expand };
+    args.surplus.retain(|word| !storing.take(word));
     reporting_refusals(|policy| {
         let file = SecretFile::at(policy, &policy.places.absolute(&args.file))?;
-        let source = args.source(policy)?;
+        let sources = args.pairs().unwrap_or_else(|| Ok(vec![(&args.key, args.source(policy)?)]))?;
+        let entries: Vec<_> = sources.iter().map(|(key, source)| (*key, source)).collect();
         let held = Held::take(policy, &file)?;
         let (scope, before) = (Scope::new(policy, vec![file.path.clone()]), held.bytes.as_deref());
-        let mut changed =
-            change::set(&scope, &file, before.unwrap_or_default(), &args.key, &source, args.string)?;
+        let mut changed = change::set(&scope, &file, before.unwrap_or_default(), &entries, storing)?;
         if before.is_none() || adds_secret(policy, &file, before.unwrap_or_default(), &changed.bytes) {
             changed.warnings.extend(git_warning(&file));
         }
@@ -74,6 +78,22 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 impl Args {
+    /// `None` for the form `KEY VALUE`, in which the value may hold a `=`.
+    fn pairs(&self) -> Option<Result<Vec<(&str, ValueSource)>>> {
+        let words = || [&self.key].into_iter().chain(&self.value).chain(&self.surplus);
+        if self.generate
+            || self.stdin
+            || self.from.is_some()
+            || words().take(2).any(|word| Key::split_pair(word).is_none())
+        {
+            return None;
+        }
+        let pairs = words().map(|word| {
+            Key::split_pair(word).map(|(key, value)| (key, ValueSource::Given(Secret::new(value))))
+        });
+        Some(pairs.collect::<Option<_>>().context("give each entry as KEY=VALUE, in quotes if it has spaces"))
+    }
+
     fn source(&self, policy: &Policy) -> Result<ValueSource> {
         if !self.surplus.is_empty() {
             bail!("give one VALUE, in quotes if it has spaces");
@@ -81,7 +101,7 @@ impl Args {
         match (&self.value, &self.from) {
             (Some(value), _) if is_mistyped_option(value) => {
                 bail!(
-                    "the options are --generate, --from, --stdin and --string. A VALUE that looks like one goes in by --stdin"
+                    "the options are --generate, --from, --stdin, --string and --expand. A VALUE that looks like one goes in by --stdin"
                 )
             }
             (Some(value), _) => Ok(ValueSource::Given(Secret::new(value))),

@@ -13,7 +13,7 @@ use crate::app::entries::{Refused, SecretFile, change};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  cc-redact unset .env OLD_FLAG\n  cc-redact unset .env PORT --line 12")]
 pub struct Args {
-    /// An env, JSON, YAML, TOML, INI or properties file
+    /// An env, JSON, YAML, TOML, INI, properties or tfvars file
     file: String,
     /// A nested key is `database.port`
     key: String,

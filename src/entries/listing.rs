@@ -130,7 +130,10 @@ impl Reading<'_> {
         if state != State::Empty {
             let facts = Facts::of(entry);
             row.length = (!matches!(facts, Facts::Boolean)).then(|| value.chars().count());
-            row.value = self.reveal.shows(self.scope, entry).then(|| value.to_owned());
+            row.value = match self.reveal.shows(self.scope, entry) {
+                true => Some(value.to_owned()),
+                false => self.reveal.masked_url(self.scope, entry),
+            };
             row.facts = Some(facts);
         }
         row

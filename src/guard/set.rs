@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use cc_redact_redactors::Secret;
+use cc_redact_redactors::write::Key;
 
+use crate::app::entries::SecretFile;
+use crate::app::entries::change::{self, Storing};
 use crate::app::entries::save::before_last_change;
 use crate::app::entries::value::ValueSource;
-use crate::app::entries::{SecretFile, change};
 use crate::app::message::listed;
 use crate::app::outcome::{Objection, grounds};
 use crate::app::secrets::{Known, Scope};
@@ -30,7 +32,8 @@ struct Request<'a> {
     from: Option<&'a str>,
     line: Option<&'a str>,
     generates: bool,
-    as_text: bool,
+    reads_input: bool,
+    storing: Storing,
 }
 
 /// A file through the calls so far. `None` is a missing file.
@@ -58,8 +61,9 @@ pub fn judge(scope: &Scope, script: &Script) -> Option<Objection> {
         let Ok(now) = file.read() else { continue };
         let original = files::decode(now.as_deref().unwrap_or_default()).into_owned();
         let draft = drafts.entry(file.real.clone()).or_insert(Draft { original, now, previous: None });
-        tried += draft.original.len();
-        if request.operands.get(1).is_some_and(|key| key.known().is_none()) || tried > MOST_TRIED_BYTES {
+        let keys = request.keys();
+        tried += draft.original.len().max(keys.len()) * keys.len().max(1);
+        if keys.iter().any(|key| key.contains(UNKNOWN)) || tried > MOST_TRIED_BYTES {
             match Known::in_text(scope.policy, &path, &draft.original).secrets.is_empty() {
                 true => continue,
                 false => return Some(grounds::SET_UNSURE.at(&path).because(&file.name)),
@@ -117,18 +121,41 @@ impl<'a> Request<'a> {
                 "--" => request.operands.extend(args.by_ref()),
                 "-h" | "--help" => return None,
                 "--generate" => request.generates = true,
-                "--string" => request.as_text = true,
-                "--stdin" => {}
+                "--stdin" => request.reads_input = true,
+                _ if request.storing.take(option) => {}
                 _ => request.operands.push(arg),
             }
         }
+        // After `--` too, what follows the third operand may be an option.
+        let surplus = request.operands.split_off(request.operands.len().min(3));
+        request.operands.extend(surplus.into_iter().filter(|arg| !request.storing.take(&arg.text)));
         (request.operands.len() > usize::from(request.verb != "undo")).then_some(request)
     }
 
+    /// The entries of `set FILE A=1 B=2`. A word that is only known at run time may be any pair.
+    fn pairs(&self) -> Option<Vec<(&'a str, &'a str)>> {
+        let takes_pairs = self.verb == "set" && !self.generates && !self.reads_input && self.from.is_none();
+        let pair =
+            |arg: &&'a Arg| Key::split_pair(&arg.text).or(arg.known().is_none().then_some((&arg.text, "")));
+        takes_pairs.then(|| self.operands[1..].iter().map(pair).collect())?
+    }
+
+    fn keys(&self) -> Vec<&'a str> {
+        match self.pairs() {
+            Some(pairs) => pairs.into_iter().map(|(key, _)| key).collect(),
+            None => self.operands.get(1).map(|key| &*key.text).into_iter().collect(),
+        }
+    }
+
     fn may_name_secret(&self, scope: &Scope) -> bool {
-        let key = self.operands.get(1).and_then(|key| key.known());
-        let is_named = |name: &str| key.is_none_or(|key| key.ends_with(name) || name.ends_with(key));
-        scope.known().secrets.iter().any(|secret| is_named(&secret.name))
+        let keys = self.keys();
+        let fits =
+            |key: &str, name: &str| key.contains(UNKNOWN) || key.ends_with(name) || name.ends_with(key);
+        scope
+            .known()
+            .secrets
+            .iter()
+            .any(|secret| keys.is_empty() || keys.iter().any(|key| fits(key, &secret.name)))
     }
 
     /// The file's bytes after the call. An error means that the call would change nothing.
@@ -141,8 +168,20 @@ impl<'a> Request<'a> {
         follows_others: bool,
     ) -> Result<Option<Vec<u8>>> {
         let before = draft.now.as_deref().unwrap_or_default();
+        let set_all = |entries: &[(&str, &ValueSource)], is_unknown: bool| {
+            let storing = Storing { as_text: self.storing.as_text || is_unknown, ..self.storing };
+            change::set(scope, file, before, entries, storing)
+        };
+        let given = |value: &str| ValueSource::Given(Secret::new(value.replace(UNKNOWN, STAND_IN)));
+        if let Some(pairs) = self.pairs() {
+            let sources: Vec<_> = pairs.iter().map(|(_, value)| given(value)).collect();
+            let entries: Vec<_> = pairs.iter().map(|(key, _)| *key).zip(&sources).collect();
+            return Ok(Some(
+                set_all(&entries, pairs.iter().any(|(_, value)| value.contains(UNKNOWN)))?.bytes,
+            ));
+        }
         let key = self.operands.get(1).map_or("", |key| &key.text);
-        let set = |source: &ValueSource, as_text| change::set(scope, file, before, key, source, as_text);
+        let set = |source: &ValueSource, is_unknown| set_all(&[(key, source)], is_unknown);
         let set_unknown = || set(&ValueSource::Entered(Secret::new(STAND_IN)), true);
         let changed = match (self.verb, self.operands.get(2), self.from) {
             ("undo", ..) => {
@@ -150,17 +189,14 @@ impl<'a> Request<'a> {
                 return draft.previous.clone().map_or_else(stored, Ok);
             }
             ("unset", ..) => change::unset(file, before, key, self.line.and_then(|line| line.parse().ok())),
-            (_, Some(value), _) => {
-                let given = ValueSource::Given(Secret::new(value.text.replace(UNKNOWN, STAND_IN)));
-                set(&given, self.as_text || value.known().is_none())
-            }
+            (_, Some(value), _) => set(&given(&value.text), value.known().is_none()),
             (_, _, Some(from)) if !from.contains(UNKNOWN) => {
                 let source = ValueSource::copied(from, |file| locate(scope, call, &Arg::literal(file)));
                 // An earlier call may yet make the entry that is copied.
-                let copied = source.map_or_else(set_unknown, |source| set(&source, self.as_text));
+                let copied = source.map_or_else(set_unknown, |source| set(&source, false));
                 copied.or_else(|error| if follows_others { set_unknown() } else { Err(error) })
             }
-            _ if self.generates => set(&ValueSource::Generated, self.as_text),
+            _ if self.generates => set(&ValueSource::Generated, false),
             _ => set_unknown(),
         };
         Ok(Some(changed?.bytes))

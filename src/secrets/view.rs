@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use cc_redact_redactors::{Entry, Format, Limit, scan, view};
+use cc_redact_redactors::{Entry, Format, Limit, scan};
 
 use crate::app::secrets::Scope;
 use crate::app::secrets::reveal::Reveal;
@@ -33,8 +33,21 @@ impl View {
         let reveal = Reveal::for_file(scope.policy, path);
         // In an outline, nobody knows for sure where a value ends.
         let is_shown = |entry: &Entry| scan.outline.is_none() && reveal.shows(scope, entry);
-        Ok(Self { text: view(&text, &scan, is_shown), outline: scan.outline })
+        let masked_url = |entry: &Entry| {
+            let url = reveal.masked_url(scope, entry).filter(|_| scan.outline.is_none())?;
+            respelled(format, &text[entry.span.clone()], entry.value.expose(), &url)
+        };
+        Ok(Self { text: scan.view_with(&text, is_shown, masked_url), outline: scan.outline })
     }
+}
+
+/// `shown` in the quotes of `written`, if that is no more than the value in quotes.
+fn respelled(format: Format, written: &str, value: &str, shown: &str) -> Option<String> {
+    let written = if format == Format::Json { written.replace(r"\/", "/") } else { written.to_owned() };
+    let quote = ["", "\"", "'"].into_iter().find(|quote| written == [quote, value, quote].concat())?;
+    // A mask's braces would be syntax in a YAML list.
+    let quote = if quote.is_empty() && format == Format::Yaml { "\"" } else { quote };
+    Some([quote, shown, quote].concat())
 }
 
 impl fmt::Display for ViewError {

@@ -70,9 +70,9 @@ fn download(version: &str, folder: &Path) -> bool {
     true
 }
 
-fn skip() {
+pub fn skip() {
     let test = thread::current().name().unwrap_or("a test").to_owned();
-    let notice = format!("SKIPPED {test}: it needs npm, to install the Claude Code client");
+    let notice = format!("SKIPPED {test}: it needs Node and npm, to run the Claude Code client or its mod");
     assert!(!env::var("CI").is_ok_and(|value| value == "true"), "{notice}");
     // The test harness captures `eprintln!`, but not the stream itself.
     io::stderr().write_all(format!("\n*** {notice} ***\n").as_bytes()).unwrap();

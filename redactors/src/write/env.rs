@@ -6,20 +6,21 @@
 use std::ops::Range;
 
 use super::splice::{self, Proposal, Splice};
-use super::{Document, Key, Refusal};
+use super::{Document, Key, Refusal, references};
 use crate::{Entry, Kind, Secret, lines};
 
 const NOT_PYTHON: &str =
     "python-dotenv reads `\\\\` in this value as one backslash, and no spelling serves every loader";
-const ONLY_PYTHON_EXPANDS: &str = "`${…}` is saved as text, and only python-dotenv will expand it";
+const ONLY_PYTHON_EXPANDS: &str =
+    "`${…}` is saved as text, and only python-dotenv will expand it. For a reference, add `--expand`";
 const NO_LONGER_EXPANDS: &str = "the old value referred to another variable. `$` is saved as text, so the reference no longer \
-    expands (python-dotenv alone still expands `${…}`). To keep it, run `undo` and ask the person to edit the line";
+    expands (python-dotenv alone still expands `${…}`). To keep it, set it again with `--expand`";
 const NOT_NODE: &str =
     "Node's dotenv keeps the backslashes that this value needs, and no spelling serves every loader";
 const NOT_DOTENV: &str = "Node's dotenv and python-dotenv keep the backslashes that this value needs, and no spelling serves every loader";
 const ONLY_SHELL: &str = "only a shell and dotenvy read this value back, and no spelling serves every loader";
 
-pub fn set(document: &Document, key: &Key, value: &str) -> Result<Vec<Proposal>, Refusal> {
+pub fn set(document: &Document, key: &Key, value: &str, expands: bool) -> Result<Vec<Proposal>, Refusal> {
     if value.contains('\r') {
         return Err(Refusal::Unwritable("a carriage return"));
     }
@@ -40,11 +41,12 @@ pub fn set(document: &Document, key: &Key, value: &str) -> Result<Vec<Proposal>,
     let mut open: Vec<char> = others.filter_map(|entry| open_quote(&text[entry.span.clone()])).collect();
     open.sort_unstable();
     open.dedup();
-    let exact = spellings(value).into_iter().filter(|(spelled, _)| {
-        !spelled.contains(&open[..]) && loaded(spelled).is_some_and(|read| read == value)
+    let mut exact = if expands { vec![expanding(value)?] } else { spellings(value) };
+    exact.retain(|(spelled, _)| {
+        !spelled.contains(&open[..]) && (expands || loaded(spelled).is_some_and(|read| read == value))
     });
-    let ends_reference =
-        has_reference(value) && found.iter().any(|(_, entry)| expands(&text[without_comment(text, entry)]));
+    let had_reference = found.iter().any(|(_, entry)| is_expanded(&text[without_comment(text, entry)]));
+    let ends_reference = !expands && has_reference(value) && had_reference;
     let proposal = |(spelled, caveat): (String, Option<&'static str>)| Proposal {
         splices: splices(&spelled),
         kind: Kind::Text,
@@ -52,7 +54,7 @@ pub fn set(document: &Document, key: &Key, value: &str) -> Result<Vec<Proposal>,
             .then_some(NO_LONGER_EXPANDS)
             .or(caveat.filter(|_| !is_shell(document.file_name))),
     };
-    Ok(exact.map(proposal).collect())
+    Ok(exact.into_iter().map(proposal).collect())
 }
 
 pub fn value_of(text: &str, entry: &Entry) -> Option<Secret> {
@@ -75,7 +77,7 @@ fn has_reference(text: &str) -> bool {
         .any(|rest| rest.starts_with(|first: char| first.is_ascii_uppercase() || first == '{'))
 }
 
-fn expands(written: &str) -> bool {
+fn is_expanded(written: &str) -> bool {
     !written.starts_with('\'') && has_reference(&written.replace("\\$", ""))
 }
 
@@ -115,6 +117,19 @@ fn spellings(value: &str) -> Vec<(String, Option<&'static str>)> {
         Some(ONLY_SHELL),
     ));
     spellings
+}
+
+fn expanding(value: &str) -> Result<(String, Option<&'static str>), Refusal> {
+    if value.contains('`') {
+        return Err(Refusal::Unwritable("a backtick beside a reference"));
+    }
+    if value.matches("${").count() > references::names(value).count() {
+        return Err(Refusal::Unwritable("a reference other than `${NAME}` or `${NAME:-text}`"));
+    }
+    let spelled = references::quoted(value);
+    let caveat =
+        if spelled.contains("\\$") { Some(NOT_DOTENV) } else { spelled.contains('\\').then_some(NOT_NODE) };
+    Ok((spelled, caveat))
 }
 
 fn is_blank(letter: char) -> bool {

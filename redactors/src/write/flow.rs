@@ -2,14 +2,14 @@
 
 use super::splice::{self, Splice};
 use super::tree::{Gap, Node, Shape, members};
-use super::{toml, typed, yaml};
+use super::{hcl, toml, typed, yaml};
 use crate::{Format, lines};
 
 /// `{"a": {"b": value}}`, or the value alone where there is no name.
 pub fn group(format: Format, names: &[&str], spelled: &str) -> String {
     match format {
         _ if names.is_empty() => spelled.to_owned(),
-        Format::Toml => format!("{{ {} }}", member(format, names, spelled)),
+        Format::Toml | Format::Hcl => format!("{{ {} }}", member(format, names, spelled)),
         _ => format!("{{{}}}", member(format, names, spelled)),
     }
 }
@@ -17,6 +17,7 @@ pub fn group(format: Format, names: &[&str], spelled: &str) -> String {
 pub fn member(format: Format, names: &[&str], spelled: &str) -> String {
     match format {
         Format::Toml => format!("{} = {spelled}", toml::dotted(names)),
+        Format::Hcl => format!("{} = {}", hcl::name(names[0]), group(format, &names[1..], spelled)),
         Format::Yaml => format!("{}: {}", yaml::spell(names[0], true), group(format, &names[1..], spelled)),
         _ => format!("{}: {}", typed::quoted(names[0]), group(format, &names[1..], spelled)),
     }
@@ -38,6 +39,7 @@ pub fn add(format: Format, gap: &Gap, spelled: &str) -> Vec<Splice> {
     let line = [splice::newline(text), splice::indent(text, last.start), &new].concat();
     match comma_after(text, end) {
         Some(_) => vec![splice::insert(line_end, line + ",")],
+        None if format == Format::Hcl && node.shape == Shape::Braces => vec![splice::insert(line_end, line)],
         None => vec![splice::insert(end, ","), splice::insert(line_end, line)],
     }
 }

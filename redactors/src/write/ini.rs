@@ -21,13 +21,13 @@ enum Dialect {
     Quoting,
 }
 
-pub fn set(document: &Document, key: &Key, value: &str) -> Result<Vec<Proposal>, Refusal> {
+pub fn set(document: &Document, key: &Key, value: &str, expands: bool) -> Result<Vec<Proposal>, Refusal> {
     let (text, found) = (document.text, document.find(key));
     if found.iter().any(|(_, entry)| entry.key != found[0].1.key) {
         return Err(Refusal::Ambiguous);
     }
     let dialect = dialect(document, found.first().map(|(_, entry)| *entry));
-    let spelled = spell(dialect, value)?;
+    let spelled = spell(dialect, value, expands)?;
     let splices = match found.is_empty() {
         true => vec![added(document, key, &spelled)?],
         false => found.iter().map(|(_, entry)| replaced(text, entry, &spelled)).collect(),
@@ -56,7 +56,7 @@ fn dialect(document: &Document, old: Option<&Entry>) -> Dialect {
 }
 
 /// Lines after the first are parted by LF, and not yet indented.
-fn spell(dialect: Dialect, value: &str) -> Result<String, Refusal> {
+fn spell(dialect: Dialect, value: &str, expands: bool) -> Result<String, Refusal> {
     if value.contains(|letter: char| letter.is_control() && letter != '\n' && letter != '\t') {
         return Err(Refusal::Unwritable("a control character"));
     }
@@ -68,7 +68,10 @@ fn spell(dialect: Dialect, value: &str) -> Result<String, Refusal> {
         }
         Dialect::Escaping => Ok(typed::quoted(value)),
         Dialect::Quoting if is_plain_to_php(value) => Ok(value.to_owned()),
-        Dialect::Quoting if !value.contains(['"', '\\', '$']) => Ok(format!("\"{value}\"")),
+        Dialect::Quoting if !value.contains(['"', '\\']) && (expands || !value.contains('$')) => {
+            Ok(format!("\"{value}\""))
+        }
+        Dialect::Quoting if expands => Err(Refusal::Unwritable("a quote or a backslash beside a reference")),
         Dialect::Quoting if !value.contains('\'') => Ok(format!("'{value}'")),
         Dialect::Quoting => Err(Refusal::Unwritable("both kinds of quote")),
         Dialect::Plain if !is_trimmed(value) || !value.lines().all(is_trimmed) => {

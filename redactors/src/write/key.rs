@@ -38,6 +38,15 @@ impl Key {
         }
     }
 
+    /// The two sides of `KEY=VALUE`. A `=` inside the quotes of a name is a letter of it.
+    pub fn split_pair(word: &str) -> Option<(&str, &str)> {
+        let mut is_quoted = false;
+        word.split_once(|letter| {
+            is_quoted ^= letter == '"';
+            letter == '=' && !is_quoted
+        })
+    }
+
     /// Whether this is the key of that path.
     pub fn is(&self, path: &KeyPath) -> bool {
         self.rest_after(path).is_some_and(<[Part]>::is_empty)

@@ -5,10 +5,12 @@
 
 mod env;
 mod flow;
+mod hcl;
 mod ini;
 mod json;
 mod key;
 mod properties;
+pub mod references;
 mod refusal;
 mod splice;
 mod toml;
@@ -76,16 +78,29 @@ impl<'a> Document<'a> {
 
     /// Gives every entry of the key this value, or adds one.
     pub fn set(&self, key: &Key, value: &str, typing: Typing) -> Result<Written, Refusal> {
+        self.write(key, value, typing, false)
+    }
+
+    /// The same, but `${NAME}` in the value is written so that a loader expands it.
+    pub fn set_expanding(&self, key: &Key, value: &str, typing: Typing) -> Result<Written, Refusal> {
+        let has_reference = references::names(value).next().is_some();
+        match self.format {
+            Format::Env if has_reference => self.write(key, &references::braced(value), typing, true),
+            Format::Hcl if has_reference => Err(Refusal::Unwritable("a reference")),
+            _ => self.write(key, value, typing, has_reference),
+        }
+    }
+
+    fn write(&self, key: &Key, value: &str, typing: Typing, expands: bool) -> Result<Written, Refusal> {
         if value.contains('\0') {
             return Err(Refusal::Unwritable("a NUL character"));
         }
         within_repeats(self.find(key).len())?;
         let proposals = match self.format {
-            Format::Env => env::set(self, key, value)?,
-            Format::Ini => ini::set(self, key, value)?,
+            Format::Env => env::set(self, key, value, expands)?,
+            Format::Ini => ini::set(self, key, value, expands)?,
             Format::Properties => properties::set(self, key, value)?,
-            Format::Json | Format::Yaml | Format::Toml => tree::set(self, key, value, typing)?,
-            Format::Hcl => return Err(Refusal::Format(self.format)),
+            Format::Json | Format::Yaml | Format::Toml | Format::Hcl => tree::set(self, key, value, typing)?,
         };
         let written = |proposal: Proposal| {
             let text = splice::apply(self.text, proposal.splices)?;
@@ -113,8 +128,7 @@ impl<'a> Document<'a> {
                 let found = self.find(key).into_iter().filter(|(_, entry)| is_chosen(entry.span.start));
                 found.map(|(_, entry)| splice::without_lines(self.text, entry.span.clone())).collect()
             }
-            Format::Json | Format::Yaml | Format::Toml => tree::unset(self, key, is_chosen)?,
-            Format::Hcl => return Err(Refusal::Format(self.format)),
+            Format::Json | Format::Yaml | Format::Toml | Format::Hcl => tree::unset(self, key, is_chosen)?,
         };
         if splices.is_empty() {
             return Err(Refusal::Missing);
@@ -140,7 +154,7 @@ impl<'a> Document<'a> {
         let after = Document::parse(self.format, self.file_name, text).ok()?;
         let is_valid = match self.format {
             Format::Yaml => yaml::is_valid(text) || !yaml::is_valid(self.text),
-            Format::Json | Format::Toml => tree::nodes(&after).is_ok(),
+            Format::Json | Format::Toml | Format::Hcl => tree::nodes(&after).is_ok(),
             _ => true,
         };
         is_valid.then_some(after)

@@ -44,7 +44,7 @@ impl fmt::Display for Refusal {
                 write!(f, "single entries of {} files can't be changed", format.name())
             }
             Self::BadKey => f.write_str(
-                "KEY isn't a name that this format allows. KEY and VALUE are two arguments, with no `=` between them",
+                "KEY isn't a name that this format allows. Give KEY and VALUE as two arguments, or each entry as KEY=VALUE",
             ),
             Self::Missing => f.write_str("it has no such entry. A nested key is written `database.port`"),
             Self::Ambiguous => f.write_str(

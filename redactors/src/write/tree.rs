@@ -1,10 +1,10 @@
-//! Finds a key's place in JSON, YAML or TOML. The scanners know values, and this knows the groups around them.
+//! Finds a key's place in JSON, YAML, TOML or HCL. The scanners know values, and this knows the groups around them.
 
 use std::ops::Range;
 
 use super::splice::{self, Proposal, Splice};
 use super::typed::{self, Typing};
-use super::{Document, Key, Refusal, flow, json, toml, yaml};
+use super::{Document, Key, Refusal, flow, hcl, json, toml, yaml};
 use crate::scan::Stop;
 use crate::{Entry, Format, KeyPath, Kind, Limit, lines};
 
@@ -21,7 +21,7 @@ pub enum Shape {
     Dashes,
     /// A TOML table with a header, or the root.
     Table,
-    /// A TOML table that only the headers of its tables imply.
+    /// A TOML table that only the headers of its tables imply, or what stands before an HCL block's label.
     Implied,
     /// A TOML table that dotted keys imply. Its members count as its parent's.
     Dotted,
@@ -57,6 +57,7 @@ pub fn nodes(document: &Document) -> Result<Vec<Node>, Refusal> {
     let nodes = match document.format {
         Format::Json => json::nodes(document.text).map_err(Stop::Syntax),
         Format::Toml => toml::nodes(document.text).map_err(Stop::Syntax),
+        Format::Hcl => hcl::nodes(document.text).map_err(Stop::Syntax),
         _ => yaml::nodes(document.text),
     };
     nodes.map_err(|stop| match stop {
@@ -86,6 +87,7 @@ pub fn set(document: &Document, key: &Key, value: &str, typing: Typing) -> Resul
             value,
             group.is_some_and(|group| matches!(nodes[group].shape, Shape::Braces | Shape::Brackets)),
         ),
+        None if format == Format::Hcl => hcl::quoted(value),
         None => typed::quoted(value),
     };
     let mut ways = Vec::new();
@@ -189,13 +191,17 @@ fn added(
     let gap = Gap { text, nodes, group, names };
     match (node.shape, format) {
         (Shape::Tables, _) => Err(Refusal::NoSuchItem),
-        (Shape::Scalar, Format::Json) if is_null => {
+        (Shape::Scalar, Format::Json | Format::Hcl) if is_null => {
             Ok(vec![vec![splice::replace(node.value.clone(), flow::group(format, &gap.names, &spelled))]])
         }
         (Shape::Scalar, Format::Yaml) if is_null => Ok(vec![yaml::fill(&gap, &spelled)]),
         (Shape::Scalar | Shape::Tagged, _) => Err(Refusal::BelowValue),
         (Shape::Braces | Shape::Brackets, _) => Ok(vec![flow::add(format, &gap, &spelled)]),
         (Shape::Mapping | Shape::Dashes, _) => Ok(yaml::add(&gap, &spelled)),
+        (Shape::Implied, Format::Hcl) => Err(Refusal::NotExact),
+        (Shape::Table, Format::Hcl) => {
+            Ok(vec![vec![splice::add_lines(text, text.len(), &[flow::member(format, &gap.names, &spelled)])]])
+        }
         (Shape::Table | Shape::Implied | Shape::Dotted, _) => Ok(vec![toml::add(gap, &spelled)]),
     }
 }

@@ -1,4 +1,4 @@
-//! Which type a new value gets in JSON, YAML and TOML, and the quoted string that all three read.
+//! Which type a new value gets in JSON, YAML, TOML and HCL, and the quoted string that they read.
 
 use super::{Key, Refusal};
 use crate::secretlike::key_says_secret;

@@ -6,14 +6,20 @@ import { command, outputOf } from "./bridge.js";
 const SET_PANE = "env-set";
 const SET_USAGE = "Usage: /env-set KEY [FILE]. The value goes into the pane that opens, never on this line.";
 
-/** @type {{ key: string, file: string } | undefined} */
+// A key is in single quotes as in a shell, or is one word whose names may be in double quotes.
+// A `=` after it means that the value was typed here.
+const SET_WORDS = /^(?:'(.+?)'|((?:"[^"]*"|[^\s="])+))(?:\s+(?!--string$)([^=\s].*?))?(\s+--string)?$/;
+
+/** @typedef {{ key: string, file: string, flags: string[], failure?: string }} WantedEntry */
+
+/** @type {WantedEntry | undefined} */
 let wantedEntry;
 
 /** @param {Engine} $ */
 export function startEnvSet($) {
   return $.command.register({
     name: "env-set",
-    description: "Set a value in .env without showing it to the model",
+    description: "Set a value in .env, or another secret file, without showing it to the model",
     argumentHint: "KEY [FILE]",
   });
 }
@@ -38,7 +44,8 @@ export function registerEnvSet(on) {
       onSubmit: (value) => void saveValue($, entry, value),
     });
     const hint = Text({ children: "The model won't see this value. Esc cancels.", dimColor: true });
-    return Box({ flexDirection: "column", children: [field, hint] });
+    const failure = entry.failure ? [Text({ children: `Not saved: ${entry.failure}`, bold: true })] : [];
+    return Box({ flexDirection: "column", children: [field, ...failure, hint] });
   });
 }
 
@@ -48,25 +55,29 @@ export function registerEnvSet(on) {
  * @returns {Promise<string>} what to tell the person
  */
 async function openSetPane($, args) {
-  const [, key, file = ".env"] = /^([^\s=]+)(?:\s+([^=]+))?$/.exec(args.trim()) ?? [];
+  const [, quotedKey, key = quotedKey, file = ".env", asText] = SET_WORDS.exec(args.trim()) ?? [];
   if (!key) return SET_USAGE;
   if ((await $.session.surfaces()).length === 0) {
     return "There is no screen to type on. Run `cc-redact set FILE KEY` in a terminal.";
   }
-  wantedEntry = { key, file: file.replace(/^@/, "").replace(/^(["'])(.*)\1$/, "$2") };
-  await $.ui.open({ id: SET_PANE, title: "env-set", focus: true, closeOnEscape: true, rows: 4 });
+  wantedEntry = { key, file: file.replace(/^@/, "").replace(/^(["'])(.*)\1$/, "$2"), flags: asText ? ["--string"] : [] };
+  await $.ui.open({ id: SET_PANE, title: "env-set", focus: true, closeOnEscape: true, rows: 8 });
   $.ui.invalidate("ui.render");
   return "Type the value into the pane.";
 }
 
 /**
  * @param {Engine} $
- * @param {{ key: string, file: string }} entry
+ * @param {WantedEntry} entry
  * @param {string} value
  */
-async function saveValue($, { key, file }, value) {
+async function saveValue($, entry, value) {
   // `--stdin` drops one final newline.
-  const finished = await command($, ["set", "--stdin", "--", file, key], `${value}\n`);
+  const finished = await command($, ["set", "--stdin", ...entry.flags, "--", entry.file, entry.key], `${value}\n`);
+  if (finished.exitCode !== 0) {
+    entry.failure = outputOf(finished) || `cc-redact exited with ${finished.exitCode}`;
+    return $.ui.invalidate("ui.render");
+  }
   $.ui.log(outputOf(finished));
-  if (finished.exitCode === 0) await $.ui.close({ id: SET_PANE });
+  await $.ui.close({ id: SET_PANE });
 }
