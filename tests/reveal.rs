@@ -83,7 +83,7 @@ fn a_wildcard_shows_a_url_without_its_secret_parts() {
         (".env", "URL=https://hooks.example.com/in/@1", "URL=https://hooks.example.com/in/█"),
         (".env", "URL=pg://a:@1@h/ or sesame", "URL={{REDACTED}}"),
         (".env", "# URL=pg://a:@1@h/", "# URL={{REDACTED}}"),
-        ("secrets.json", r#"{"URL": "pg:\/\/a:@1@h"}"#, r#"{"URL": "pg://a:█@h"}"#),
+        ("secrets.json", r#"{"URL": "pg://a:@1@h\/b"}"#, r#"{"URL": "pg://a:█@h/b"}"#),
         ("secrets.json", r#"{"URL": "pg://a:@1@h""#, r#"{"URL": "{{REDACTED}}""#),
         ("secrets.yaml", "URL: [pg://a:@1@h]", "URL: [\"pg://a:█@h\"]"),
         ("secrets.yaml", "URL: |\n  pg://a:@1@h", "URL: |\n  {{REDACTED}}"),

@@ -83,7 +83,7 @@ impl<'a> Document<'a> {
 
     /// The same, but `${NAME}` in the value is written so that a loader expands it.
     pub fn set_expanding(&self, key: &Key, value: &str, typing: Typing) -> Result<Written, Refusal> {
-        let has_reference = references::names(value).next().is_some();
+        let has_reference = value.contains("${") || references::names(value).next().is_some();
         match self.format {
             Format::Env if has_reference => self.write(key, &references::braced(value), typing, true),
             Format::Hcl if has_reference => Err(Refusal::Unwritable("a reference")),
