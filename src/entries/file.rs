@@ -92,8 +92,7 @@ impl SecretFile {
     }
 
     pub(super) fn refused(&self, refusal: Refusal) -> Refused {
-        let or_edit = matches!(refusal, Refusal::NotExact | Refusal::Syntax(_))
-            && !self.is_protected;
+        let or_edit = matches!(refusal, Refusal::NotExact | Refusal::Syntax(_)) && !self.is_protected;
         let advice = if or_edit { " Edit works on this file too." } else { "" };
         Refused(format!("{}: {refusal}.{advice}", self.name))
     }
