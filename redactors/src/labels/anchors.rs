@@ -21,12 +21,12 @@ const STEMS: [(Anchor, &str); 11] = [
     (
         Anchor::Label,
         "pass,pwd,_pw,.pw,-pw,tpw,dpw,psw,psk,secret,token,key,auth,cred,bearer,jwt,hmac,salt,pepper,sig,cookie,sess,\
-         .sid,_pat,_pin,?code,&code,appid,mnemonic,phrase,_seed,senha,kennwort,wachtwoord,contrase",
+         .sid,_pat,_pin,?code,&code,appid,mnemonic,licen,encrypt,phrase,_seed,senha,kennwort,wachtwoord,trase",
     ),
     (Anchor::Url, r"://,:\/\/"),
     (Anchor::Login, "@tcp(,@unix(,thin:"),
     (Anchor::LoginCall, "login(,nnect(,nection(,pdo(,mysqli("),
-    (Anchor::LoginCommand, "sqlplus ,add_user ,htpasswd -"),
+    (Anchor::LoginCommand, "sqlplus ,add_user ,htpasswd -,vault login ,mc alias set "),
     (Anchor::WebKey, "kty"),
     (Anchor::Jwt, "eyj"),
     (Anchor::AwsKeyId, "akia,asia"),
@@ -86,8 +86,9 @@ impl Filter {
     }
 }
 
+/// Any odd factor is right. This one lets few of the bytes of source code, prose and logs pass by chance.
 const fn slot(bytes: [u8; 4]) -> usize {
-    ((u32::from_le_bytes(bytes) & u32::from_le_bytes([FOLD, FOLD, FOLD, 0])).wrapping_mul(0x9e37_79b1) >> 16)
+    ((u32::from_le_bytes(bytes) & u32::from_le_bytes([FOLD, FOLD, FOLD, 0])).wrapping_mul(0x9f7a_7daf) >> 16)
         as usize
 }
 
@@ -96,7 +97,10 @@ pub(super) fn for_each(text: &[u8], visit: &mut dyn FnMut(Anchor, usize)) {
     let mut at = 0;
     while at < text.len() {
         at = next_probe(text, at);
-        (at.saturating_sub(1)..=at).for_each(|start| confirm(text, start, visit));
+        if at > 0 {
+            confirm(text, at - 1, visit);
+        }
+        confirm(text, at, visit);
         at += 2;
     }
 }

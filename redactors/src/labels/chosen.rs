@@ -7,7 +7,7 @@ use crate::secretlike::words::has_word;
 
 const LONGEST: usize = 200;
 /// Those that people add when a password must have a symbol.
-const SYMBOLS: [char; 11] = ['!', '@', '#', '$', '%', '^', '&', '*', '+', '?', '~'];
+pub(super) const SYMBOLS: [char; 11] = ['!', '@', '#', '$', '%', '^', '&', '*', '+', '?', '~'];
 /// Names that have digits.
 const TECHNICAL: &str = "base64 base32 utf8 utf-8 utf16 int8 int32 int64 sha1 sha256 sha512 md5 aes128 aes256 oauth1 \
     oauth2 pkcs x509 argon2 pbkdf2 hs256 rs256 ed25519 i18n varchar crc16 crc32 win32";
@@ -41,8 +41,10 @@ pub(super) fn proof_for_chosen(value: &str) -> Option<Proof> {
     {
         return None;
     }
-    let is_phrase =
-        |joint: char| value.split(joint).count() >= 4 && small + value.matches(joint).count() == value.len();
+    let is_phrase = |joint: char| {
+        value.split(joint).count() >= if joint == ' ' || value.len() < 18 { 4 } else { 3 }
+            && small + value.matches(joint).count() == value.len()
+    };
     if value.contains(' ') {
         let is_short = value.matches(' ').count() <= 2 && digits > 1 && has_symbol;
         return ((is_phrase(' ') && !has_word(bytes, GRAMMAR)) || is_short).then_some(Proof::Assigned);
@@ -64,12 +66,19 @@ pub(super) fn proof_for_chosen(value: &str) -> Option<Proof> {
             if has_symbol
                 || !is_joined
                 || is_mixed
-                || (digits > 1 && !is_about_secret && !value.contains('.')) =>
+                || (digits > 1
+                    && !is_about_secret
+                    && !value.starts_with(|first: char| first.is_ascii_digit())) =>
         {
             Proof::Assigned
         }
         (false, true) if small > 0 && !ends_sentence && !value.contains(['.', '/', ':']) => Proof::Assigned,
-        _ if is_phrase('-') => Proof::Assigned,
+        _ if is_phrase('-')
+            || (small == value.len() && small >= 18)
+            || (digits == value.len() && is_long) =>
+        {
+            Proof::Assigned
+        }
         _ if !value.is_ascii() || value.contains(['/', ':', '.']) || (small == 0 && digits < value.len()) => {
             return None;
         }
@@ -88,12 +97,19 @@ pub(super) fn is_intricate(value: &str) -> bool {
     let is_mixed = value.contains(char::is_uppercase) && value.contains(char::is_lowercase);
     let has_number = value.matches(|letter: char| letter.is_ascii_digit()).count() > 1;
     let is_plain = !value.contains(['.', '/', ':', ' ', '(', '[']);
-    (8..=48).contains(&value.len())
+    (8..=64).contains(&value.len())
         && changes > 0
         && is_plain
         && (value.contains(SYMBOLS)
             || (is_mixed && has_number && value.len() >= 12)
             || (changes >= 5 && !value.contains('-')))
+}
+
+/// `thornbush1987`, as opposed to a secret's name in a store, which has joints.
+pub(super) fn is_word_with_number(value: &str) -> bool {
+    value.len() >= 10
+        && value.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && value.bytes().filter(u8::is_ascii_digit).count() > 1
 }
 
 /// A plain word that stands nearby too is a development default, such as the project's name, or a variable.

@@ -39,6 +39,7 @@ fn is_template(value: &str) -> bool {
         [_, first, second, ..] if first.is_ascii_uppercase() && second.is_ascii_lowercase() && has_digit => {
             false
         }
+        [b'$' | b'@' | b'#' | b'!', ..] if has_number(value) && !value.contains(['_', '-', '.']) => false,
         [b'$' | b'@' | b':' | b'%' | b'#' | b'*' | b'&' | b'!', first, ..] => {
             (first.is_ascii_alphabetic() || *first == b'_') && is_name(&value[1..])
         }
@@ -66,7 +67,7 @@ fn is_expression(value: &str, rest: &[u8]) -> bool {
         |member: &str| member.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
     let is_member = ["::", "->", "."]
         .iter()
-        .any(|sign| head.split_once(sign).is_some_and(|(_, member)| starts_name(member)));
+        .any(|sign| head.rsplit_once(sign).is_some_and(|(_, member)| starts_name(member)));
     let is_identifier = starts_name(value)
         && !value.replace("->", "").replace("!.", ".").contains(['-', '@', '$', '*', '!', '&']);
     is_name(head)

@@ -68,28 +68,29 @@ impl Scanner<'_> {
                     self.password(span.start..span.start + sign, Proof::Beside);
                 }
             }
-            Takes::Cookies => self.cookies(&Label { span: at..at, says: Says::Cookies }, start),
+            Takes::Cookies => _ = self.cookies(&Label { span: at..at, says: Says::Cookies }, start),
         }
     }
 
-    /// Commands that take a password as their last word, or as part of a login.
+    /// Commands that take a password as one of their words.
     pub(super) fn login_command(&mut self, at: usize) {
         let line = line_after(self.text, at);
         let command = line.split(|byte| b"|;".contains(byte)).next().unwrap_or(line).trim_ascii_end();
-        let mut starts = (1..command.len())
-            .filter(|&index| command[index - 1] == b' ' && !b"- ".contains(&command[index]));
-        match line[0].to_ascii_lowercase() {
-            b's' => starts.next().into_iter().for_each(|start| self.oracle_login(at + start)),
-            first => {
-                let takes_password = first == b'a'
-                    || command
-                        .split(|&byte| byte == b' ')
-                        .any(|word| word.starts_with(b"-") && word.contains(&b'b'));
-                let start = if first == b'a' { starts.nth(1) } else { starts.next_back() };
-                start.filter(|_| takes_password).into_iter().for_each(|start| {
-                    _ = self.password(Literal::at(self.text, at + start).span, Proof::Assigned)
-                });
-            }
+        let starts_word = |index: &usize| command[index - 1] == b' ' && !b"- ".contains(&command[*index]);
+        let words: Vec<_> = (1..command.len()).filter(starts_word).map(|index| at + index).collect();
+        let name = command.split(|&byte| byte == b' ').next().unwrap_or(command);
+        let password = match name {
+            b"sqlplus" => return words.first().into_iter().for_each(|&login| self.oracle_login(login)),
+            b"add_user" | b"vault" => words.get(1),
+            b"mc" => words.get(5),
+            // Without `-b` it asks for the password.
+            b"htpasswd" => words.last().filter(|_| {
+                command.split(|&byte| byte == b' ').any(|word| word.starts_with(b"-") && word.contains(&b'b'))
+            }),
+            _ => None,
+        };
+        if let Some(&start) = password {
+            self.password(Literal::at(self.text, start).span, Proof::Assigned);
         }
     }
 

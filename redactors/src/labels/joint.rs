@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::literal::after_quote;
 use super::text::{
     after_blanks, byte_at, byte_before, ends_line, is_quote, line_after, line_before, run, run_back,
+    starts_with,
 };
 use crate::secretlike::words::{has_word, is_any};
 
@@ -102,7 +103,7 @@ pub(super) fn in_sentence(text: &[u8], label: &Range<usize>, start: usize) -> Op
     let is_announced = || {
         has_word(line_before(text, label.start), ANNOUNCES)
             || has_word(line_after(text, start), ANNOUNCES)
-            || (has_word(&text[label.clone()], "password") && text[start..].starts_with(b"for "))
+            || starts_with(&text[start..], "for ")
             || text[start] == b'('
     };
     for count in 0..MOST_WORDS {
@@ -115,6 +116,7 @@ pub(super) fn in_sentence(text: &[u8], label: &Range<usize>, start: usize) -> Op
         is_filler &= is_any(bare, FILLERS) || !bare.iter().any(u8::is_ascii_alphabetic);
         let goes_on = is_any(&text[next..run(text, next, 12, |byte| byte > b' ' && byte != b':')], FILLERS);
         let leads = is_any(word, "is = -")
+            || (word == b"to" && text[..at].ends_with(b"set "))
             || (is_filler && is_any(word, "to be was now as") && (at > start || word != b"to"));
         if bare.len() < word.len() || (leads && !goes_on && !text[next..].starts_with(b"for ")) {
             return (is_filler

@@ -1,7 +1,7 @@
 //! Whether the value after a label is a secret. The less its place proves, the more the value must.
 
 use super::Sureness;
-use super::chosen::{is_intricate, is_lone_choice, proof_for_chosen};
+use super::chosen::{SYMBOLS, is_intricate, is_lone_choice, is_word_with_number, proof_for_chosen};
 use super::code::is_code;
 use super::label::Says;
 use super::literal::Literal;
@@ -41,7 +41,9 @@ pub(super) fn sureness(text: &[u8], literal: &Literal, says: Says, proof: Proof)
         let needed = proof_for_chosen(value)?;
         let counts = match says {
             Says::Password => proof >= needed && (needed < Proof::Setting || is_lone_choice(text, literal)),
-            Says::Secret => proof >= Proof::Assigned && needed <= Proof::Assigned && is_intricate(value),
+            Says::Shared | Says::Secret if proof < Proof::Assigned || needed > Proof::Assigned => false,
+            Says::Shared => is_intricate(value) || is_word_with_number(value),
+            Says::Secret => is_intricate(value) && (!value.contains(['-', '_']) || value.contains(SYMBOLS)),
             _ => false,
         };
         (counts && !is_development_default(value)).then_some(Sureness::Chosen)?

@@ -14,6 +14,8 @@ const LONGEST_NAME: usize = 64;
 pub(super) enum Says {
     /// Whatever a person may choose counts.
     Password,
+    /// A secret that two sides share, which people also choose.
+    Shared,
     /// A token, a key, or a login as a whole.
     Secret,
     /// Names ids and digests as often as secrets: `key`, `auth`.
@@ -32,13 +34,16 @@ pub(super) struct Label {
     pub says: Says,
 }
 
+/// Labels of a user and a password together.
+pub(super) const LOGINS: &str = "auth authentication credential credentials creds";
+
 /// The endings of the word that tells, so that `PGPASSWORD` counts too. The first row that fits counts.
 const ENDINGS: [(Says, &str); 7] = [
     (Says::Password, "password passwords passwd passphrase passcode pass passwort kennwort wachtwoord senha"),
     (Says::Password, "pwd pw masterauth psw pswd psk phrase mnemonic contraseña contrasena pin"),
     (Says::Secret, "secret secrets token tokens key keys credential credentials cred creds authorization"),
     (Says::Secret, "bearer jwt pepper"),
-    (Says::Vague, "auth authentication salt hmac seed pat"),
+    (Says::Vague, "auth authentication salt hmac seed pat license encrypt"),
     (Says::Cookies, "cookie cookies"),
     (Says::Session, "session sessionid sessid sid"),
 ];
@@ -47,9 +52,13 @@ const ENDINGS: [(Says, &str); 7] = [
 const OPENS_NOTHING: &str = "page next prev previous continuation pagination paging cursor sync delta resume skip \
     starting forward backward sequence scroll csrf xsrf csrfmiddleware authenticity forgery antiforgery form \
     requestverification request idempotency idempotence idempotent cancellation lock lease change concurrency \
-    correlation dedup dedupe deduplication cache sort partition row range hash foreign routing shard object blob \
+    correlation dedup dedupe deduplication cache sort partition row range hash foreign such shard object blob \
     file bucket project issue tag lookup index unique group item record entity node message translation trace \
-    parameter site pub host gpg pgp hot mon socket instrumentation recv fencing restore image asset etag design color component style variant layer kms verify";
+    parameter site pub host gpg pgp hot mon socket instrumentation recv fencing restore image asset etag design color component style variant layer kms verify flag";
+/// Right before `key`, these name a secret.
+const OPENS_SOMETHING: &str = "api access secret private priv license licence master encryption enc signing sign unseal \
+    recovery seed root admin app auth account shared preshared refresh stream subscription session jwt hmac aes client \
+    consumer service write deploy integration webhook security activation application functions pass";
 /// Anywhere in a label, these say that the value is derived from a secret, or is a fact about one.
 const DERIVED: &str = "hashed encrypted crypted digest checksum sha md fingerprint thumbprint cipher ciphertext \
     sealed masked public publishable anon example sample dummy fake mock";
@@ -93,12 +102,16 @@ impl<'a> Labels<'a> {
             is_any(&text[span.clone()], "key keys token phrase") || text[span.clone()] == *b"password";
         if is_short && byte_before(text, span.start) == b' ' {
             let start = run_back(text, span.start - 1, LONGEST, |byte| byte.is_ascii_alphabetic());
-            let telling = "api access secret private license master encryption signing unseal recovery seed root \
-                admin app auth account shared preshared refresh primary secondary stream";
-            if [telling, OPENS_NOTHING, DERIVED].iter().any(|list| is_any(&text[start..span.start - 1], list))
+            if [OPENS_SOMETHING, "primary secondary", OPENS_NOTHING, DERIVED]
+                .iter()
+                .any(|list| is_any(&text[start..span.start - 1], list))
             {
                 span.start = start;
             }
+        }
+        // Helm's `checksum/secret`.
+        if text[..span.start].ends_with(b"checksum/") {
+            return None;
         }
         let says = *self.0.entry(&text[span.clone()]).or_insert_with_key(|label| says(label));
         Some(Label { says: says?, span })
@@ -130,13 +143,23 @@ pub(super) fn says(label: &[u8]) -> Option<Says> {
     {
         return None;
     }
+    let is_variable = !label.iter().any(u8::is_ascii_lowercase);
     let says = match ending {
         "token" | "tokens" | "key" | "keys" if is_any(qualifier, OPENS_NOTHING) => return None,
         "token" if name.ends_with("RequestVerificationToken") || name == "ClientToken" => return None,
-        "key" | "keys" if qualifier.is_empty() || is_any(qualifier, "primary") => Says::Vague,
+        // A variable is named after its service: `STRIPE_KEY`.
+        "key" | "keys" if !is_any(qualifier, OPENS_SOMETHING) && (qualifier.is_empty() || !is_variable) => {
+            Says::Vague
+        }
+        _ if is_any(qualifier, "get read load fetch") => Says::Vague,
+        "secret" => Says::Shared,
+        // Redis's command.
+        "auth" if name == "AUTH" => Says::Shared,
+        "seed" if is_any(qualifier, "otp totp wallet") => Says::Secret,
         // Laravel's CSRF field, and git's id of a GPG key.
         _ if name == "_token" || name == "signingkey" => return None,
-        "salt" if name.ends_with("_SALT") => Says::Secret,
+        "salt" if qualifier.is_empty() => return None,
+        "salt" => Says::Secret,
         "phrase" if !is_any(qualifier, "pass seed recovery secret") => return None,
         // A test runner's verdict.
         "pass" if name == "PASS" => Says::Vague,
@@ -149,7 +172,6 @@ pub(super) fn says(label: &[u8]) -> Option<Says> {
     }
     // `TOKEN_GITHUB` and `passwords.admin`, but not `token.rs` or `TOKEN_TTL`.
     let is_file = name.rsplit_once('.').is_some_and(|(_, extension)| extension.len() <= 4);
-    let is_variable = !label.iter().any(u8::is_ascii_lowercase);
     (!is_file && key_says_secret(name) && !rest.iter().any(|word| is_any(word, OTHER_THING)))
         .then_some(if is_variable { says } else { Says::Vague })
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::text::{after, byte_at, is_quote, run, run_back};
+use super::text::{after, byte_at, ends_line, is_quote, run, run_back};
 use crate::secretlike::words::is_name_byte;
 
 /// More than a large token or a private key on one line.
@@ -112,4 +112,50 @@ fn starts_pair(text: &[u8], at: usize) -> bool {
 /// A generated password can hold `&` and `=` with a few characters between them.
 fn looks_drawn(name: &[u8]) -> bool {
     name.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic())
+}
+
+/// Skips a word diff's mark, a string's prefix, a bracket around one word, and YAML's anchor or tag.
+pub(super) fn after_mark(text: &[u8], start: usize) -> usize {
+    match text[start..] {
+        [b'[', b'-', ..] | [b'{', b'+', ..] => start + 2,
+        [b'b' | b'r' | b'u' | b'N' | b'E' | b'L' | b'@', b'"' | b'\'', ..] => start + 1,
+        [b'[', ..]
+            if byte_at(
+                text,
+                run(text, start + 1, 512, |byte| is_name_byte(byte) || b"+/=:".contains(&byte)),
+            ) == b']' =>
+        {
+            start + 1
+        }
+        [b'&', ..] | [b'!', b'!', ..] => match run(text, start + 2.min(text.len() - start), 40, is_name_byte)
+        {
+            end if byte_at(text, end) == b' ' && !ends_line(text, end) => end + 1,
+            _ => start,
+        },
+        _ => start,
+    }
+}
+
+/// The default in `${NAME:-default}` or `${name:default}`, and else the whole literal.
+pub(super) fn secret_part(text: &[u8], literal: &Literal) -> Literal {
+    let Literal { span, .. } = literal;
+    if literal.is_quoted && matches!(text[span.clone()], [b'[', b'-', ..] | [b'{', b'+', ..]) {
+        return Literal::bare(text, span.start + 2, b"");
+    }
+    if let Some(inner) =
+        Literal::quoted(text, span.start).filter(|inner| literal.is_quoted && inner.end == span.end)
+    {
+        return inner;
+    }
+    let is_inside = byte_at(text, literal.end) == b'}' && !literal.is_quoted;
+    let start = match text[span.clone()] {
+        [b'$', b'{', .., b'}'] => match run(text, span.start + 2, 96, is_name_byte) {
+            colon if text[colon] == b':' && !b"?+".contains(&text[colon + 1]) => colon + 1,
+            _ => return literal.clone(),
+        },
+        [b'-' | b'=', ..] if is_inside => span.start,
+        _ => return literal.clone(),
+    };
+    let end = span.end - usize::from(text[span.start] == b'$');
+    Literal::enclosed((start + usize::from(b"-=".contains(&text[start]))).min(end)..end)
 }

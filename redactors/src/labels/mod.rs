@@ -9,6 +9,8 @@ mod chosen;
 mod code;
 mod commands;
 mod context;
+mod cookies;
+mod expressions;
 mod joint;
 mod judge;
 mod label;
@@ -73,7 +75,7 @@ pub fn find_labelled_knowing(text: &[u8], is_known: &dyn Fn(&str) -> bool) -> Ve
 /// There is none if a program's expression or a template stands there.
 pub fn literal_after(text: &[u8], label: &Range<usize>) -> (Option<Range<usize>>, usize) {
     let Some((joint::Joint::Sign, start)) = joint::after_label(text, label) else { return (None, label.end) };
-    let literal = literal::Literal::at(text, values::after_mark(text, start));
+    let literal = literal::secret_part(text, &literal::Literal::at(text, literal::after_mark(text, start)));
     let value =
         str::from_utf8(&text[literal.span.clone()]).ok().filter(|value| value.len() >= judge::SHORTEST);
     let is_literal =

@@ -43,7 +43,8 @@ impl Scanner<'_> {
         }
         let location = whole[url.host.start..].split(['?', '#']).next().unwrap_or_default();
         let is_hook = |sign: &str| location.contains(sign);
-        if SECRET_IN_PATH.split(' ').any(is_hook) || has_word(super::text::before(text, colon, 32), "webhook")
+        if SECRET_IN_PATH.split(' ').any(is_hook)
+            || has_word(super::text::before(text, colon, 32), "webhook rtmp rtmps")
         {
             let path = location.trim_end_matches('/');
             let last = path.rfind('/').map_or(path.len(), |slash| slash + 1);
@@ -180,7 +181,7 @@ impl Scanner<'_> {
         let value = Literal::at(text, after_blanks(text, at + by + 3));
         if has_word(line_before(text, at), "create alter grant") || (value.is_quoted && text[at] == b'I') {
             let name = Label { span: at..at, says: Says::Password };
-            self.judge(&name, &value, Proof::Place);
+            self.judge(&name, &Literal::enclosed(value.span), Proof::Place);
         }
     }
 }

@@ -44,6 +44,9 @@ pub fn is_dummy(value: &str) -> bool {
         "test testing dummy fake mock example sample placeholder insecure unsafe dev development";
     /// The start of the claims in the token that most texts about JWTs show.
     const SAMPLE_CLAIMS: &str = ".eyJzdWIiOiIxMjM0NTY3ODkw";
+    /// The starts of logins and keys from manuals: Basic authentication's, and those of Azure's emulators.
+    const FROM_MANUALS: &str =
+        "dXNlcjpwYXNz dXNlcm5hbWU6cGFzc3dvcmQ QWxhZGRpbjpvcGVu Eby8vdM02xNOcqFl C2y6yDjf5/R+ob0N";
     let is_marker = value.starts_with("<|") && value.ends_with("|>");
     let is_words = || {
         let pieces = || value.split(['-', '_', ' ', '.']);
@@ -64,6 +67,7 @@ pub fn is_dummy(value: &str) -> bool {
                 .any(|phrase| joined.contains(phrase))
     };
     is_marker
+        || starts_with_any(value, FROM_MANUALS)
         || value.contains("EXAMPLE")
         || value.contains(SAMPLE_CLAIMS)
         || (value.len() <= 100 && is_words() && is_said())
@@ -100,7 +104,11 @@ pub(crate) fn is_development_default(value: &str) -> bool {
         plain = plain.replace(spelled, word);
     }
     plain.retain(char::is_alphanumeric);
-    is_pieced(&plain)
+    // Beside such a word, a year makes no real password.
+    if ["dev", "local", "test"].iter().any(|word| plain.contains(word)) {
+        plain.retain(char::is_alphabetic);
+    }
+    is_pieced(&plain) || has_word(value.as_bytes(), "todo")
 }
 
 fn is_counting(digits: &str) -> bool {

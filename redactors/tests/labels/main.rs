@@ -67,7 +67,7 @@ fn assert_marks(cases: impl IntoIterator<Item = String>) {
 
 #[test]
 fn finds_what_the_cases_mark() {
-    assert_marks((1..=std::env::var("SEEDS").map_or(1, |seeds| seeds.parse().unwrap())).flat_map(cases));
+    assert_marks((1..=5).flat_map(cases));
 }
 
 #[test]
@@ -99,8 +99,7 @@ fn any_cut_or_mix_of_the_cases_gives_spans_within_lines() {
         let end = rng.usize(..=case.len());
         case[if rng.bool() { 0 } else { rng.usize(..=end) }..end].to_vec()
     };
-    let rounds = std::env::var("ROUNDS").map_or(10_000, |rounds| rounds.parse().unwrap());
-    for _ in 0..rounds {
+    for _ in 0..10_000 {
         let text: Vec<u8> = (0..rng.usize(1..4)).flat_map(|_| piece(rng)).collect();
         let found = find_labelled(&text);
         assert!(found.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start));
