@@ -278,8 +278,10 @@ fn bytes_that_arent_text_pass_through() {
 fn no_secret_slips_through_between_two_windows_of_a_stream() {
     let sandbox = with_env("API_KEY=<S>\n");
     for filler in [" ", "\n", " API_KEY= "] {
-        let masked = sandbox.mask(&format!("{SECRET}{filler}").repeat(120_000));
-        assert!(masked == format!("{MASK}{filler}").repeat(120_000), "{filler:?}");
+        let (piece, masked) = (format!("{SECRET}{filler}"), format!("{MASK}{filler}"));
+        // Enough for three windows.
+        let count = 1_100_000 / piece.len();
+        assert!(sandbox.mask(&piece.repeat(count)) == masked.repeat(count), "{filler:?}");
     }
 }
 

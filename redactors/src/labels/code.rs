@@ -1,5 +1,6 @@
 //! Tells a piece of a program or a template from a password that has punctuation.
 
+use super::chosen::SYMBOLS;
 use super::judge::is_scrambled;
 use super::text::{after_blanks, byte_at, ends_line, is_base64};
 use crate::secretlike::looks_random;
@@ -12,7 +13,7 @@ pub(super) fn is_code(value: &str, is_quoted: bool, rest: &[u8]) -> bool {
     let is_json = value.starts_with(['{', '[']) && value.contains('"');
     let is_drawn = || {
         value.len() >= 16
-            && (is_quoted || ends_line(rest, 0))
+            && (is_quoted || (ends_line(rest, 0) && value.contains(SYMBOLS)))
             && is_scrambled(value)
             && !value.contains("\\x")
             && !value.contains("(?:")

@@ -4,7 +4,7 @@ use super::joint::{self, Joint};
 use super::judge::{self, Proof};
 use super::label::{self, LOGINS, Label, Says};
 use super::literal::{Literal, after_mark, secret_part};
-use super::text::{before, byte_at, byte_before, is_base64, line_before, run};
+use super::text::{after, before, byte_at, byte_before, is_base64, is_quote, line_before, run};
 use super::{Scanner, Sureness, context};
 use crate::secretlike::words::{ends_in_any, has_word, is_any, is_name_byte};
 
@@ -64,29 +64,33 @@ impl Scanner<'_> {
             Joint::Sign => {
                 let is_found = self.literal(label, start, context::proof_of_setting(text, label));
                 // A plan shows the old value and the new.
-                self.strings_in_code(label, start) || is_found
+                let has_strings = after(text, start, 160).iter().any(|&byte| is_quote(byte));
+                (has_strings && self.strings_in_code(label, start)) || is_found
             }
             Joint::Sentence => self.literal(label, start, Proof::Assigned),
-            Joint::Blank => {
-                let is_option = byte_before(text, label.span.start) == b'-';
-                let literal = Literal::quoted(text, start);
-                let is_directive = literal.is_some() || context::is_directive(text, label, start);
-                let proof = match (is_option, is_directive) {
-                    (true, _) => Proof::Place,
-                    (_, true) => Proof::Assigned,
-                    _ => Proof::Beside,
-                };
-                let is_pair = !is_option
-                    && matches!(text[run(text, start, 24, |byte| byte.is_ascii_alphabetic() || b"_.".contains(&byte))..], [b'=', next, ..] if next > b' ' && next != b'=');
-                let is_verb =
-                    proof == Proof::Beside && ends_in_any(&text[label.span.clone()], "pass").is_some();
-                (text[start] == b'{' && self.block(label, start))
-                    || (text[start] != b'-' && !is_verb && !is_pair && self.literal(label, start, proof))
-                    || (text[start..].starts_with(b"or ") && self.strings_in_code(label, start))
-                    || joint::in_sentence(text, &label.span, start)
-                        .is_some_and(|start| self.value(label, Joint::Sentence, start))
-            }
+            Joint::Blank => self.after_blank(label, start),
         }
+    }
+
+    /// An option's value, a directive's, or one further on in a sentence.
+    fn after_blank(&mut self, label: &Label, start: usize) -> bool {
+        let text = self.text;
+        let proof = if byte_before(text, label.span.start) == b'-' {
+            Proof::Place
+        } else if Literal::quoted(text, start).is_some() || context::is_directive(text, label, start) {
+            Proof::Assigned
+        } else {
+            Proof::Beside
+        };
+        let after_name = run(text, start, 24, |byte| byte.is_ascii_alphabetic() || b"_.".contains(&byte));
+        let is_pair = proof != Proof::Place
+            && matches!(text[after_name..], [b'=', next, ..] if next > b' ' && next != b'=');
+        let is_verb = proof == Proof::Beside && ends_in_any(&text[label.span.clone()], "pass").is_some();
+        (text[start] == b'{' && self.block(label, start))
+            || (text[start] != b'-' && !is_verb && !is_pair && self.literal(label, start, proof))
+            || (text[start..].starts_with(b"or ") && self.strings_in_code(label, start))
+            || joint::in_sentence(text, &label.span, start)
+                .is_some_and(|start| self.value(label, Joint::Sentence, start))
     }
 
     pub(super) fn literal(&mut self, label: &Label, start: usize, proof: Proof) -> bool {
@@ -122,30 +126,9 @@ impl Scanner<'_> {
     }
 
     /// Adds the literal, or the part of it that is secret. Whether there is one.
-    pub(super) fn judge(&mut self, label: &Label, literal: &Literal, mut proof: Proof) -> bool {
+    pub(super) fn judge(&mut self, label: &Label, literal: &Literal, proof: Proof) -> bool {
         let (text, name) = (self.text, &self.text[label.span.clone()]);
-        let (mut literal, mut says) = (secret_part(text, literal), label.says);
-        let scheme = literal.span.start..run(text, literal.span.start, 20, is_name_byte);
-        let is_header = has_word(name, "authorization auth");
-        if byte_at(text, scheme.end) == b' '
-            && (is_header || literal.is_quoted)
-            && is_any(&text[scheme.clone()], SCHEMES)
-        {
-            (literal, says, proof) = (Literal::bare(text, scheme.end + 1, b""), Says::Secret, Proof::Place);
-        }
-        // `user:password`.
-        if has_word(name, LOGINS)
-            && byte_at(text, scheme.end) == b':'
-            && scheme.end < literal.span.end
-            && scheme.len() > 2
-            && byte_at(text, scheme.end + 1) != b'/'
-        {
-            (literal.span.start, says, proof) = (scheme.end + 1, Says::Password, Proof::Beside);
-        } else if has_word(name, LOGINS) && text[literal.end..].starts_with(b" / ") {
-            (literal, says, proof) = (Literal::at(text, literal.end + 3), Says::Password, Proof::Beside);
-        } else if says == Says::Vague {
-            says = context::says_here(text, label, &text[literal.span.clone()]);
-        }
+        let (literal, says, proof) = credential_in(text, label, secret_part(text, literal), proof);
         let Ok(value) = str::from_utf8(&text[literal.span.clone()]) else { return false };
         let is_known = says == Says::Password && (self.is_known)(value) && byte_at(text, literal.end) != b'(';
         let sureness = is_known.then_some(Sureness::Chosen).or_else(|| {
@@ -167,5 +150,30 @@ impl Scanner<'_> {
         let value = text[start..end].strip_suffix(b"]]").unwrap_or(&text[start..end]).trim_ascii_end();
         let proof = context::proof_of_setting(text, label);
         self.judge(label, &Literal::enclosed(start..start + value.len()), proof)
+    }
+}
+
+/// What follows the scheme in `Bearer …`, or the user in `user:…` and `user / …`. Else the literal itself.
+fn credential_in(text: &[u8], label: &Label, literal: Literal, proof: Proof) -> (Literal, Says, Proof) {
+    let (name, span) = (&text[label.span.clone()], literal.span.clone());
+    let first = span.start..run(text, span.start, 20, is_name_byte);
+    match text[first.end..] {
+        [b' ', b'/', b' ', ..] if has_word(name, LOGINS) => {
+            (Literal::at(text, first.end + 3), Says::Password, Proof::Beside)
+        }
+        [b' ', ..]
+            if first.len() < 20
+                && is_any(&text[first.clone()], SCHEMES)
+                && (literal.is_quoted || has_word(name, "authorization auth")) =>
+        {
+            (Literal::bare(text, first.end + 1, b""), Says::Secret, Proof::Place)
+        }
+        [b':', next, ..]
+            if next != b'/' && first.len() > 2 && first.end < span.end && has_word(name, LOGINS) =>
+        {
+            (Literal { span: first.end + 1..span.end, ..literal }, Says::Password, Proof::Beside)
+        }
+        _ if label.says == Says::Vague => (literal, context::says_here(text, label, &text[span]), proof),
+        _ => (literal, label.says, proof),
     }
 }
