@@ -1,7 +1,7 @@
 //! Event in, outcome out: which layer handles what. The hook and `explain` both come through here.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::app::event::{Caller, Event, FileChange, Prompt, ToolCall};
 use crate::app::guard::wording;
@@ -24,9 +24,16 @@ pub fn dispatch(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
 fn route(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
     let views = || Views::new(&policy.places, caller.session.as_deref());
     let sync = || env_sync::Hooks::new(policy, caller);
+    let keep = || guard::backups::keep(policy, caller, event);
     match event {
-        Event::Before(call) => before_call(policy, caller, call),
-        Event::After { call, output } => after_call(policy, caller, call, output),
+        Event::Before(call) => {
+            // After a redirect, the client names the view and no longer the file.
+            if !caller.is_trial {
+                secrets::remember(policy, &named_by(policy, call));
+            }
+            keep().and(before_call(policy, caller, call))
+        }
+        Event::After { call, output } => after_call(policy, caller, call, output, keep),
         Event::Attempt(FileChange { path, change }) => {
             Outcome::objecting(guard::edit::judge_attempt(policy, &policy.places.absolute(path), change))
         }
@@ -37,7 +44,7 @@ fn route(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
             outgoing::mask(&Scope::new(policy, Vec::new()).showing(texts), caller, texts)
         }
         Event::Prompt(prompt) => {
-            let outcome = walk(policy, caller).and(guard::prompt::judge(policy, caller, prompt));
+            let outcome = walk(policy, caller).and(keep()).and(guard::prompt::judge(policy, caller, prompt));
             // A refused prompt would take the reminder with it.
             if outcome.level() == Level::Off { outcome.and(sync().prompt()) } else { outcome }
         }
@@ -45,7 +52,7 @@ fn route(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
             views().sweep();
             Session::new(&policy.places, caller.session.as_deref()).sweep();
             let rules = guard::commands::notice(policy).into_iter().chain(guard::commands::problems(policy));
-            walk(policy, caller).and(outgoing::tell_once(policy, caller, rules.collect()))
+            walk(policy, caller).and(keep()).and(outgoing::tell_once(policy, caller, rules.collect()))
         }
         Event::TurnEnd => {
             views().sweep_turn();
@@ -76,6 +83,10 @@ fn before_call(policy: &Policy, caller: &Caller, call: &ToolCall) -> Outcome {
     }
 }
 
+fn named_by(policy: &Policy, call: &ToolCall) -> Vec<PathBuf> {
+    call.paths().into_iter().map(|path| policy.places.absolute(path)).collect()
+}
+
 fn on_file<T>(policy: &Policy, path: &str, judge: impl FnOnce(&Scope, &Path) -> T) -> T {
     let path = policy.places.absolute(path);
     judge(&Scope::new(policy, vec![path.clone()]), &path)
@@ -90,11 +101,22 @@ fn before_command(policy: &Policy, caller: &Caller, line: &str) -> Outcome {
     let mut objections = guard::commands::judge(&scope, &script);
     objections.extend(guard::set::judge(&scope, &script));
     objections.extend(guard::sync_switch::judge(policy, line, &script, &objections));
-    Outcome::objecting(objections).and(env_sync::Hooks::new(policy, caller).before_command(line, &script))
+    let outcome = Outcome::objecting(objections)
+        .and(env_sync::Hooks::new(policy, caller).before_command(line, &script));
+    if outcome.level() < Level::Deny {
+        guard::backups::prepare(policy, caller, &script);
+    }
+    outcome
 }
 
-fn after_call(policy: &Policy, caller: &Caller, call: &ToolCall, output: &[String]) -> Outcome {
-    let mut named = Vec::from_iter(call.paths().into_iter().map(|path| policy.places.absolute(path)));
+fn after_call(
+    policy: &Policy,
+    caller: &Caller,
+    call: &ToolCall,
+    output: &[String],
+    keep: impl Fn() -> Outcome,
+) -> Outcome {
+    let mut named = named_by(policy, call);
     named.iter().for_each(|path| Views::new(&policy.places, caller.session.as_deref()).remove(path));
     let mut synced = Outcome::default();
     if let ToolCall::Command { line } = call {
@@ -103,7 +125,7 @@ fn after_call(policy: &Policy, caller: &Caller, call: &ToolCall, output: &[Strin
     }
     // A failing command's output is masked by a later call, which isn't told what the command named.
     secrets::remember(policy, &named);
-    outgoing::mask(&Scope::new(policy, named).showing(output), caller, output).and(synced)
+    keep().and(outgoing::mask(&Scope::new(policy, named).showing(output), caller, output)).and(synced)
 }
 
 fn walk(policy: &Policy, caller: &Caller) -> Outcome {

@@ -86,6 +86,16 @@ fn undo_brings_back_the_last_backup() {
 }
 
 #[test]
+fn restore_brings_back_a_replaced_secret_also_after_the_hook_has_made_a_copy() {
+    let sandbox = upgraded();
+    assert!(!old_hook(&sandbox, "SessionStart", json!({})).line().contains("restore"));
+    assert_eq!(sandbox.run(&["undo", ".env"]).code, 0);
+    assert_eq!(sandbox.text(".env"), env_file(3000, CURRENT));
+    let reply = sandbox.run(&["restore", ".env"]);
+    assert_eq!((reply.code, sandbox.text(".env")), (0, env_file(3000, REPLACED)), "{reply:?}");
+}
+
+#[test]
 fn a_secret_in_a_backup_is_masked_also_after_the_next_change() {
     let sandbox = upgraded();
     assert_eq!(sandbox.mask(REPLACED), "{{REDACTED:API_TOKEN}}");

@@ -9,6 +9,7 @@ mod hook;
 mod install;
 mod keys;
 mod mask;
+mod restore;
 mod set;
 mod status;
 mod style;
@@ -63,6 +64,7 @@ enum Command {
     Set(set::Args),
     Unset(unset::Args),
     Undo(undo::Args),
+    Restore(restore::Args),
     Mask(mask::Args),
     Explain(explain::Args),
     Doctor(doctor::Args),
@@ -87,6 +89,7 @@ pub fn run(arguments: Vec<OsString>) -> Result<Exit> {
         Some(Command::Set(args)) => set::run(args),
         Some(Command::Unset(args)) => unset::run(args),
         Some(Command::Undo(args)) => undo::run(args),
+        Some(Command::Restore(args)) => restore::run(args),
         Some(Command::Mask(args)) => mask::run(args),
         Some(Command::Explain(args)) => explain::run(args),
         Some(Command::EnvSync(args)) => env_sync::run(args),

@@ -67,13 +67,14 @@ pub fn run(mut args: Args) -> Result<Exit> {
         let file = SecretFile::at(policy, &policy.places.absolute(&args.file))?;
         let sources = args.pairs().unwrap_or_else(|| Ok(vec![(&args.key, args.source(policy)?)]))?;
         let entries: Vec<_> = sources.iter().map(|(key, source)| (*key, source)).collect();
-        let held = Held::take(policy, &file)?;
-        let (scope, before) = (Scope::new(policy, vec![file.path.clone()]), held.bytes.as_deref());
-        let mut changed = change::set(&scope, &file, before.unwrap_or_default(), &entries, storing)?;
-        if before.is_none() || adds_secret(policy, &file, before.unwrap_or_default(), &changed.bytes) {
-            changed.warnings.extend(git_warning(&file));
-        }
-        save(held, changed)
+        Held::retrying(policy, &file.path, |held| {
+            let (scope, before) = (Scope::new(policy, vec![file.path.clone()]), held.bytes.as_deref());
+            let mut changed = change::set(&scope, &file, before.unwrap_or_default(), &entries, storing)?;
+            if before.is_none() || adds_secret(policy, &file, before.unwrap_or_default(), &changed.bytes) {
+                changed.warnings.extend(git_warning(&file));
+            }
+            save(held, changed)
+        })
     })
 }
 

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::choice::Choice;
 use super::{Exit, print, reporting};
 use crate::app::agents::claude;
+use crate::app::store::backups;
 
 /// Take out of Claude Code, or another agent, what `install` put in
 ///
@@ -23,9 +24,11 @@ pub fn run(args: Args) -> Result<Exit> {
     args.choice.for_each(&places, args.project, |agent, owner| {
         reporting(|report| agent.uninstall(&places, owner, report))
     })?;
-    if !args.project && places.backups_dir().is_dir() {
+    if !args.project && !backups::all(&places).is_empty() {
         let backups = places.display(&places.backups_dir());
-        print(&format!("Left the backups of `set` in {backups}. They hold secrets in plain text\n"))?;
+        print(&format!(
+            "Left the backups in {backups}. They hold secrets in plain text, and stay until you delete that folder\n"
+        ))?;
     }
     Ok(Exit::Success)
 }

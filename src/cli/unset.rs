@@ -25,10 +25,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     reporting_refusals(|policy| {
         let file = SecretFile::at(policy, &policy.places.absolute(&args.file))?;
-        let held = Held::take(policy, &file)?;
-        let before =
-            held.bytes.as_deref().with_context(|| Refused(format!("{} doesn't exist.", file.name)))?;
-        let changed = change::unset(&file, before, &args.key, args.line)?;
-        save(held, changed)
+        Held::retrying(policy, &file.path, |held| {
+            let before =
+                held.bytes.as_deref().with_context(|| Refused(format!("{} doesn't exist.", file.name)))?;
+            let changed = change::unset(&file, before, &args.key, args.line)?;
+            save(held, changed)
+        })
     })
 }

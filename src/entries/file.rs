@@ -62,14 +62,7 @@ impl SecretFile {
 
     /// `None` where the file is missing.
     pub fn read(&self) -> Result<Option<Vec<u8>>> {
-        match files::read(&self.path) {
-            Ok(bytes) => Ok(Some(bytes)),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) if error.kind() == ErrorKind::FileTooLarge => {
-                refuse(format!("{} is {error}.", self.name))
-            }
-            Err(error) => bail!("{} can't be read ({error})", self.name),
-        }
+        read(&self.path, &self.name)
     }
 
     /// The text, if writing it back would give the same bytes.
@@ -95,6 +88,14 @@ impl SecretFile {
         let or_edit = matches!(refusal, Refusal::NotExact | Refusal::Syntax(_)) && !self.is_protected;
         let advice = if or_edit { " Edit works on this file too." } else { "" };
         Refused(format!("{}: {refusal}.{advice}", self.name))
+    }
+}
+
+pub(super) fn read(path: &Path, name: &str) -> Result<Option<Vec<u8>>> {
+    match files::read_if_there(path) {
+        Ok(bytes) => Ok(bytes),
+        Err(error) if error.kind() == ErrorKind::FileTooLarge => refuse(format!("{name} is {error}.")),
+        Err(error) => bail!("{name} can't be read ({error})"),
     }
 }
 

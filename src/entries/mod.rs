@@ -1,11 +1,14 @@
-//! What `keys`, `set`, `unset` and `undo` do: inspect and change a secret file without showing a value.
+//! What `keys`, `set`, `unset`, `undo` and `restore` do: inspect, change and back up a secret file without showing a value.
 
 mod carried;
 pub mod change;
 pub mod facts;
 mod file;
+mod holdings;
+pub mod keep;
 pub mod listing;
 mod mistakes;
+pub mod restore;
 pub mod save;
 pub mod value;
 

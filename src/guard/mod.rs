@@ -1,6 +1,7 @@
 //! Objections to what the agent is about to do, and their wording.
 
 pub mod advice;
+pub mod backups;
 mod change;
 pub mod commands;
 pub mod edit;

@@ -2,7 +2,7 @@
 //!
 //! The calls of a command line are tried in order on copies in memory, by the code that they run.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -15,10 +15,13 @@ use crate::app::entries::save::before_last_change;
 use crate::app::entries::value::ValueSource;
 use crate::app::message::listed;
 use crate::app::outcome::{Objection, grounds};
+use crate::app::policy::Policy;
 use crate::app::secrets::{Known, Scope};
 use crate::app::shell::{self, Arg, Call, Script, UNKNOWN};
 use crate::app::store::files;
 
+/// Our commands that change a file.
+pub(super) const VERBS: &str = "set unset undo restore";
 /// Stands for a value, or a part of one, that is only known when the command runs.
 const STAND_IN: &str = "x";
 /// Each call that is tried parses its file several times.
@@ -46,7 +49,8 @@ struct Draft {
 pub fn judge(scope: &Scope, script: &Script) -> Option<Objection> {
     let (mut drafts, mut tried) = (HashMap::<PathBuf, Draft>::new(), 0);
     for (index, call) in script.calls.iter().enumerate() {
-        let Some(request) = Request::read(call) else { continue };
+        // It is the way back from a loss, and keeps what it replaces.
+        let Some(request) = Request::read(call).filter(|request| request.verb != "restore") else { continue };
         let path = locate(scope, call, request.operands[0]);
         if !shell::is_known(&path) {
             match request.may_name_secret(scope) {
@@ -86,6 +90,14 @@ pub fn judge(scope: &Scope, script: &Script) -> Option<Objection> {
     None
 }
 
+/// The files that a command line changes through our commands, as far as it names them.
+pub(super) fn files_changed_by(policy: &Policy, script: &Script) -> Vec<PathBuf> {
+    let scope = Scope::new(policy, Vec::new());
+    let file = |call| Some(locate(&scope, call, Request::read(call)?.operands[0]));
+    let files: BTreeSet<PathBuf> = script.calls.iter().filter_map(file).collect();
+    files.into_iter().filter(|file| shell::is_known(file)).collect()
+}
+
 fn locate(scope: &Scope, call: &Call, file: &Arg) -> PathBuf {
     match file.text.starts_with("~/") {
         true => scope.policy.places.absolute(&file.text),
@@ -105,7 +117,7 @@ fn is_ours(program: &str) -> bool {
 impl<'a> Request<'a> {
     fn read(call: &'a Call) -> Option<Self> {
         let (verb, rest) = call.args.split_first()?;
-        if !shell::listed("set unset undo", &verb.text) || !call.is_local() || !is_ours(&call.program) {
+        if !shell::listed(VERBS, &verb.text) || !call.is_local() || !is_ours(&call.program) {
             return None;
         }
         let mut request = Self { verb: &verb.text, ..Self::default() };
@@ -117,6 +129,8 @@ impl<'a> Request<'a> {
             match option {
                 "--from" => request.from = value(),
                 "--line" if request.verb == "unset" => request.line = value(),
+                "--version" if request.verb == "restore" => drop(value()),
+                "--list" | "--forget" if request.verb == "restore" => return None,
                 _ if attached.is_some() => request.operands.push(arg),
                 "--" => request.operands.extend(args.by_ref()),
                 "-h" | "--help" => return None,
@@ -129,7 +143,7 @@ impl<'a> Request<'a> {
         // After `--` too, what follows the third operand may be an option.
         let surplus = request.operands.split_off(request.operands.len().min(3));
         request.operands.extend(surplus.into_iter().filter(|arg| !request.storing.take(&arg.text)));
-        (request.operands.len() > usize::from(request.verb != "undo")).then_some(request)
+        (request.operands.len() > usize::from(request.verb.ends_with("set"))).then_some(request)
     }
 
     /// The entries of `set FILE A=1 B=2`. A word that is only known at run time may be any pair.

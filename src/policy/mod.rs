@@ -12,7 +12,7 @@ pub mod walk;
 mod watched;
 mod worktrees;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +23,7 @@ pub use standing::{Protection, Standing};
 
 use crate::app::paths;
 use crate::app::places::{PATTERNS_FILE, Places};
+use crate::app::store::backups::seen::SeenFile;
 use crate::app::store::files;
 use crate::app::store::found::Found;
 
@@ -34,12 +35,14 @@ pub struct Policy {
     checkouts: OnceCell<Vec<PathBuf>>,
     moves: OnceCell<Vec<(PathBuf, &'static str)>>,
     found: OnceCell<Vec<Found>>,
+    /// The secret files, if this event has just found all of them unchanged. It spares masking a second look.
+    pub(crate) unchanged: Cell<Option<Vec<SeenFile>>>,
 }
 
 impl Policy {
     pub fn load(places: Places) -> Self {
-        let (patterns, settings, checkouts, moves, found) = Default::default();
-        Self { places, patterns, settings, checkouts, moves, found }
+        let (patterns, settings, checkouts, moves, found, unchanged) = Default::default();
+        Self { places, patterns, settings, checkouts, moves, found, unchanged }
     }
 
     pub fn settings(&self) -> &Settings {

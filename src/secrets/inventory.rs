@@ -25,10 +25,12 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    /// Where none is stored, it takes a walk.
+    /// Where none is stored, or what is stored may be wrong, it takes a walk.
     pub fn load(policy: &Policy) -> Self {
-        match Index::load(&policy.places) {
-            Some(index) => Self { index, found: policy.found_files().to_vec() },
+        let (places, found) = (&policy.places, policy.found_files());
+        let is_sound = || index::is_writable(places) && !(found.is_empty() && List::Found.is_damaged(places));
+        match Index::load(places).filter(|_| is_sound()) {
+            Some(index) => Self { index, found: found.to_vec() },
             None => Self::walk(policy),
         }
     }

@@ -99,8 +99,17 @@ impl Known {
 
     /// The secrets that a protected or watched file would hold with this text. For any other file, none.
     pub fn in_text(policy: &Policy, path: &Path, text: &str) -> Self {
+        Self::in_source(policy, Source::of(policy, path.to_owned()), text)
+    }
+
+    /// The same for a version of a file that has backups, whatever has become of the file.
+    pub(crate) fn in_version(policy: &Policy, path: &Path, text: &str) -> Self {
+        Self::in_source(policy, Source::of_version(policy, path.to_owned()), text)
+    }
+
+    fn in_source(policy: &Policy, source: Option<Source>, text: &str) -> Self {
         let mut known = Self::default();
-        if let Some(source) = Source::of(policy, path.to_owned()) {
+        if let Some(source) = source {
             known.add_text(policy, &source, text);
         }
         known

@@ -12,6 +12,7 @@ pub mod reveal;
 mod samples;
 mod searches;
 mod sources;
+mod versions;
 pub mod view;
 
 use std::cell::OnceCell;
@@ -27,6 +28,7 @@ use sources::{Source, Sources};
 
 use crate::app::policy::{Kept, Policy, Standing};
 use crate::app::store::caught::{Caught, CaughtSecret};
+use crate::app::store::found::List;
 use crate::app::store::session::Session;
 
 /// The secrets that one event can meet. Which they are is settled when this is made, but they are read only
@@ -152,4 +154,12 @@ impl<'a> Scope<'a> {
 pub fn refresh(policy: &Policy) -> Option<String> {
     Caught::sweep(&policy.places, policy.keeps(Kept::Caught));
     Inventory::walk(policy).shortfall()
+}
+
+/// The files from which a call takes its secrets, by the lists as they are stored now.
+pub(crate) fn files(policy: &Policy) -> Vec<PathBuf> {
+    let mut inventory = Inventory::load(policy);
+    inventory.found = List::Found.load(&policy.places).with_signs;
+    let sources = Sources::gather(policy, inventory, &[]).files.into_iter();
+    sources.filter(|source| source.backup.is_none()).map(|source| source.path).collect()
 }

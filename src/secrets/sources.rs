@@ -6,8 +6,8 @@ use cc_redact_redactors::Format;
 use cc_redact_redactors::secretlike::Evidence;
 
 use super::inventory::Inventory;
+use super::versions::backups_of;
 use crate::app::policy::{Policy, Standing, builtin, format_of, walk};
-use crate::app::store::backups;
 use crate::app::store::found::Found;
 use crate::app::sys;
 
@@ -50,7 +50,7 @@ impl Source {
         Some(Self { path, format, evidence, backup: None, found: None })
     }
 
-    fn by_content(found: Found) -> Self {
+    pub(super) fn by_content(found: Found) -> Self {
         let path = found.path.clone();
         Self { format: format_of(&path), path, evidence: Evidence::Shape, backup: None, found: Some(found) }
     }
@@ -79,26 +79,6 @@ impl Sources {
         };
         Self { files: paths.into_iter().filter_map(source).chain(backups).collect(), shortfall }
     }
-}
-
-/// The backups of these files, and of those that the project once had.
-fn backups_of(policy: &Policy, files: &[PathBuf]) -> Vec<Source> {
-    let mut backups = backups::sources(&policy.places);
-    backups.retain(|(file, _)| file.starts_with(&policy.places.project) || files.contains(file));
-    // A file that was found by its content may have lost that since.
-    let once_found = |path: PathBuf| {
-        let is_counted = policy.standing(&path) == Standing::Unmatched;
-        is_counted.then(|| {
-            Source::by_content(Found { path, stamp: None, is_private: false, positions: Vec::new() })
-        })
-    };
-    let as_source = |(file, backup): (PathBuf, _)| {
-        Some(Source {
-            backup: Some(backup),
-            ..Source::of(policy, file.clone()).or_else(|| once_found(file))?
-        })
-    };
-    backups.into_iter().filter_map(as_source).collect()
 }
 
 pub(super) fn directly_in(policy: &Policy, folder: &Path) -> Vec<PathBuf> {

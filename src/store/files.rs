@@ -1,11 +1,11 @@
 //! Reads that can't hang or fill the memory, and writes that can't leave half a file.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::time::Duration;
 
-use crate::app::{paths, sys};
+use crate::app::sys;
 
 pub const LARGEST_FILE: u64 = 16 << 20;
 
@@ -22,6 +22,14 @@ pub fn open(path: &Path) -> io::Result<(File, Metadata)> {
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let (file, metadata) = open(path)?;
     read_opened(&file, &metadata)
+}
+
+/// `None` where the file is missing.
+pub fn read_if_there(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    match read(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        read => read.map(Some),
+    }
 }
 
 pub fn read_opened(file: &File, metadata: &Metadata) -> io::Result<Vec<u8>> {
@@ -45,23 +53,18 @@ pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// Replaces the file, or its symlink's target, in one step. An existing file keeps its mode and owner.
+/// Replaces the file, or its symlink's target, in one step. An existing file keeps who may read it.
 pub fn write_atomic(path: &Path, bytes: &[u8], mode_if_new: u32) -> io::Result<()> {
-    let target = paths::resolve(path);
-    let folder = target.parent().ok_or(ErrorKind::InvalidInput)?;
-    // The name matches a built-in pattern, so that what a kill leaves behind is protected.
-    let mut draft = tempfile::Builder::new().prefix(".cc-redact-").suffix(".env").tempfile_in(folder)?;
-    draft.write_all(bytes)?;
-    sys::inherit_access(draft.as_file(), fs::metadata(&target).ok(), mode_if_new)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&target)?;
-    Ok(())
+    super::drafts::replace(path, bytes, mode_if_new)
 }
 
 /// Stores what can be worked out again. Where that fails, the next call is slower and no less right.
 pub fn save_cache(path: &Path, bytes: &[u8]) {
     if !read(path).is_ok_and(|stored| stored == bytes) {
-        create_private_dir(&path.with_file_name("")).and_then(|()| write_atomic(path, bytes, 0o600)).ok();
+        let saved =
+            create_private_dir(&path.with_file_name("")).and_then(|()| write_atomic(path, bytes, 0o600));
+        // On a full disk, what is out of date must not stay.
+        saved.or_else(|_| fs::remove_file(path)).ok();
     }
 }
 

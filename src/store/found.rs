@@ -53,12 +53,20 @@ pub struct Files {
     pub plain: Vec<u64>,
 }
 
+impl Files {
+    fn parse(bytes: &[u8]) -> Option<Self> {
+        serde_json::from_slice(bytes).ok().filter(|files: &Self| files.version == env!("CARGO_PKG_VERSION"))
+    }
+}
+
 impl List {
     /// A missing or damaged list is an empty one.
     pub fn load(self, places: &Places) -> Files {
-        let stored =
-            files::read(&self.location(places)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        stored.filter(|files: &Files| files.version == env!("CARGO_PKG_VERSION")).unwrap_or_default()
+        files::read(&self.location(places)).ok().and_then(|bytes| Files::parse(&bytes)).unwrap_or_default()
+    }
+
+    pub fn is_damaged(self, places: &Places) -> bool {
+        files::read(&self.location(places)).is_ok_and(|bytes| Files::parse(&bytes).is_none())
     }
 
     pub fn save(self, places: &Places, with_signs: Vec<Found>, plain: Vec<u64>) {
@@ -69,7 +77,7 @@ impl List {
         }
     }
 
-    fn location(self, places: &Places) -> PathBuf {
+    pub fn location(self, places: &Places) -> PathBuf {
         let folder = match self {
             Self::Found => "found",
             Self::Searched => "searched",

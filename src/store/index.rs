@@ -41,6 +41,11 @@ pub fn lock(places: &Places) -> io::Result<File> {
     files::lock(&location(places).with_extension("lock"))
 }
 
-fn location(places: &Places) -> PathBuf {
+/// If not, the stored list lacks what has been found since.
+pub(crate) fn is_writable(places: &Places) -> bool {
+    sys::is_writable(&location(places).with_file_name(""))
+}
+
+pub(crate) fn location(places: &Places) -> PathBuf {
     places.state_dir().join("index").join(name_for(places.project.as_os_str().as_encoded_bytes()))
 }

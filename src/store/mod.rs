@@ -2,6 +2,7 @@
 
 pub mod backups;
 pub mod caught;
+pub mod drafts;
 pub mod files;
 pub mod findings;
 pub mod found;

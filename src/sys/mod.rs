@@ -1,14 +1,17 @@
 //! All that differs between operating systems. Today those are Linux and macOS.
 
+mod access;
+
 use std::ffi::OsStr;
-use std::fs::{DirBuilder, File, Metadata, OpenOptions, Permissions};
+use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use access::inherit_access;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{Access, AtFlags, OFlags, accessat};
 
@@ -44,6 +47,10 @@ pub fn existing_in<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> V
     names.filter(exists).map(|name| folder.join(name)).collect()
 }
 
+pub fn is_writable(folder: &Path) -> bool {
+    rustix::fs::access(folder, Access::WRITE_OK).is_ok()
+}
+
 /// Makes folders for this user alone.
 pub fn private_dirs() -> DirBuilder {
     let mut builder = DirBuilder::new();
@@ -60,15 +67,6 @@ pub fn is_private(metadata: &Metadata) -> bool {
     metadata.uid() == user_id() && metadata.mode() & 0o077 == 0
 }
 
-/// Gives a file the owner and mode of the one that it replaces.
-pub fn inherit_access(file: &File, old: Option<Metadata>, mode_if_new: u32) -> io::Result<()> {
-    if let Some(old) = &old {
-        // Only root may give a file away. For anyone else, the mode is all that can be kept.
-        fchown(file, Some(old.uid()), Some(old.gid())).ok();
-    }
-    file.set_permissions(old.map_or(Permissions::from_mode(mode_if_new), |old| old.permissions()))
-}
-
 pub fn has_hard_link(metadata: &Metadata) -> bool {
     metadata.nlink() > 1
 }
@@ -78,6 +76,14 @@ pub type Stamp = (u64, u64, i64, i64);
 
 pub fn stamp(metadata: &Metadata) -> Stamp {
     (metadata.ino(), metadata.len(), metadata.ctime(), metadata.ctime_nsec())
+}
+
+/// Whether the clock that stamps files may not have ticked since.
+pub fn is_just_now((.., seconds, nanoseconds): Stamp) -> bool {
+    // A file system that stores no fractions counts in steps of up to two seconds.
+    let tick = if nanoseconds == 0 { Duration::from_secs(2) } else { Duration::from_millis(10) };
+    let stamped = Duration::new(seconds.try_into().unwrap_or(0), nanoseconds.try_into().unwrap_or(0));
+    std::time::UNIX_EPOCH.elapsed().is_ok_and(|now| now.abs_diff(stamped) < tick)
 }
 
 /// Standard input and output, without the buffers of their usual handles.

@@ -16,9 +16,10 @@ use crate::app::agents::setup::Warning;
 use crate::app::guard::commands;
 use crate::app::message::printable;
 use crate::app::places::{PATTERNS_FILE, SETTINGS_FILE};
-use crate::app::policy::Policy;
 use crate::app::policy::walk::survey;
+use crate::app::policy::{Kept, Policy};
 use crate::app::secrets::Scope;
+use crate::app::store::backups;
 
 /// Show what is installed and protected here, and what needs your attention
 ///
@@ -38,8 +39,18 @@ struct Status {
     protected: Vec<String>,
     watched: Vec<String>,
     known_secrets: usize,
+    backups: Backups,
     turned_off: Vec<TurnedOff>,
     warnings: Vec<Warning>,
+}
+
+#[derive(Serialize)]
+struct Backups {
+    folder: String,
+    /// How many files have some, in all projects.
+    files: usize,
+    /// Whether the hook makes them too, and not only `set`.
+    automatic: bool,
 }
 
 /// What one file of our own configuration takes away from the guard.
@@ -72,6 +83,11 @@ impl Status {
             protected: shown(policy, &files.protected),
             watched: shown(policy, &files.watched),
             known_secrets: scope.known().count(),
+            backups: Backups {
+                folder: places.display(&places.backups_dir()),
+                files: backups::all(places).len(),
+                automatic: policy.keeps(Kept::Backups),
+            },
             turned_off: turned_off(policy),
             warnings,
         })

@@ -22,6 +22,13 @@ impl Status {
                 format!("{} known, from these files, your home and the environment", self.known_secrets),
             ),
         ]);
+        if self.backups.files > 0 || !self.backups.automatic {
+            let makers = if self.backups.automatic { "automatic, in " } else { "only by set, in " };
+            rows.push((
+                "Backups",
+                listing(makers, std::slice::from_ref(&self.backups.folder), COLUMNS - LABEL),
+            ));
+        }
         for off in &self.turned_off {
             rows.push(("Turned off", listing(&format!("by {}: ", off.file), &off.items, COLUMNS - LABEL)));
         }
