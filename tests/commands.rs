@@ -255,6 +255,218 @@ fn a_search_from_an_unknown_folder_or_from_another_search_asks() {
 }
 
 #[test]
+fn a_command_is_found_inside_any_wrapper() {
+    let shop = shop();
+    assert_all(
+        &shop,
+        "ask",
+        r#"
+        command cd ../other && git reset --hard HEAD~1
+        env - PATH=/bin git checkout -- src
+        env -S 'rm -r' src
+        "$SHELL" -c 'rm -r src'
+        sudo "$BASH" -lc 'git reset --hard'
+        echo 'rm -r src' | $SHELL
+        $SUDO rm -r src
+        bash <(echo rm -r src)
+        echo 'rm -r src' | sh -
+        source /dev/stdin <<< 'rm -r src'
+        echo "'rm -r src'" | xargs sh -c
+        printf 'rm -r src\0' | xargs -0 sh -c
+        echo dist src | xargs -n1 sh -c 'rm -r "$0"'
+        echo src | xargs -i sh -c 'rm -r {}'
+        parallel ::: ls 'rm -r src'
+        echo 'git reset --hard' | parallel
+        ls | parallel -j 4 rm -r
+        parallel -q sh -c 'rm -r {}' ::: dist src
+        bash -e +x -c 'rm -r src'
+        node -pe 'execSync("rm -r src")'
+        node -p -e 'require("child_process").execSync("rm -r src")'
+        perl -e 'system "rm", "-r", "src"'
+        python3 -c 'os.system("rm -r " + folder)'
+        awk 'BEGIN { system("git reset --hard") }'
+        awk 'BEGIN { print "rm -r src" | "sh" }'
+        yes | git restore -p src
+        echo c | git clean -di"#,
+    );
+    assert_all(
+        &shop,
+        "pass",
+        r#"
+        parallel --dry-run rm -r ::: src
+        parallel 'rm -r {}' ::: dist node_modules
+        echo src | xargs echo rm -r
+        docker compose --dry-run run web rm -r /srv
+        "$SHELL" -n -c 'rm -r src'
+        awk '{ print "rm -r " $1 }' README.md
+        node -e 'console.log(`rm -r src`)'
+        git checkout -p
+        yes n | cp -i README.md .env"#,
+    );
+}
+
+#[test]
+fn a_program_and_its_words_are_known_in_each_spelling() {
+    let shop = shop();
+    assert_all(
+        &shop,
+        "ask",
+        r#"
+        GIT reset --hard
+        git.exe restore --wor --sta src
+        git push --mir
+        git switch --disc feature
+        gfind src -type f | gxargs grm
+        'C:\tools\terraform.exe' destroy
+        dropdb-16 shop
+        chmod --recur 777 ~
+        doctl compute d d 7
+        doctl db d shop
+        php bin/console doc:dat:dr --force"#,
+    );
+    assert_all(
+        &shop,
+        "deny",
+        "
+        CAT .env
+        ghead .env
+        Gh.EXE auth token
+        gsed --in -e 1d .env
+        gtee .env
+        gcp --target /tmp ~/.aws/credentials
+        aws ssm get-parameter --name a --with-dec",
+    );
+    assert_all(
+        &shop,
+        "pass",
+        "
+        git reset --so HEAD
+        git push --force-w origin feature
+        git clean -f --dry
+        grep --quie PORT .env
+        curl --head -T README.md example.com
+        doctl compute d list
+        npm un left-pad
+        php artisan migrate",
+    );
+}
+
+#[test]
+fn help_and_dry_run_count_only_where_the_program_knows_them() {
+    let shop = shop();
+    assert_all(
+        &shop,
+        "deny",
+        "
+        cat help .env
+        cat .env -h
+        awk 1 .env --help
+        grep -- --help .env
+        sed -n p .env --dry-run
+        gh auth token --dry-run",
+    );
+    assert_all(
+        &shop,
+        "ask",
+        "
+        npm run db:reset --dry-run
+        npm run db:reset -- -h
+        make help db-reset
+        redis-cli flushall --dry-run
+        aws rds delete-db-instance --dry-run
+        kubectl delete ns shop --dry-run=none",
+    );
+}
+
+#[test]
+fn a_filter_hides_values_only_where_keys_stand_before_its_sign() {
+    let shop = shop();
+    assert_all(
+        &shop,
+        "deny",
+        r#"
+        gh auth token | cut -d= -f1
+        gh auth token | awk -F: '{print $1}'
+        gh auth token | sed 's/=.*//'
+        gh auth token | grep -o '^[^=]*'
+        gh auth token | tail -c +2
+        gh auth token | perl -e 'print <>'
+        gh auth token | python3 -c 'import sys; sys.stdout.write(sys.stdin.read())'
+        gh auth token > /tmp/t; cut -d= -f1 /tmp/t
+        cut -d: -f1 .env
+        cut -d= -f1 --complement .env
+        cut -d= -f1 ~/.ssh/id_ed25519
+        base64 .env | cut -d= -f1
+        tr = ' ' < .env | cut -d= -f1
+        sed 'p;s/=.*//' .env
+        sed 's/^PORT[A-Z_]*=.*//' .env
+        awk -F= '{ print $1 } 1' .env
+        awk -F= '{ v = $2; print $1, v }' .env
+        kubectl get secret db -o json | jq '.data, (.data | length)'
+        kubectl get secret db -o jsonpath='{.metadata.name}{.data}'"#,
+    );
+    assert_all(
+        &shop,
+        "pass",
+        r#"
+        gh auth token | cut -c1-4
+        grep -v '^#' .env | sort | cut -d= -f1
+        cut -d= -f1 .env*
+        find . -name '.env*' -exec cut -d= -f1 {} +
+        sed -E 's/^([A-Z_]+)=.*/\1/' .env
+        sed -n '/^#/d; s/=.*//p' .env
+        awk -F= '$2 == "" { print $1 }' .env
+        awk -F= '{ print $1, length($2) }' .env
+        grep -oE '^[A-Za-z_][A-Za-z0-9_]*' .env
+        grep -o '^[^#=]*' ~/.aws/credentials
+        while read -r line; do echo "$line" | cut -d= -f1; done < .env
+        kubectl exec web -- env | cut -d= -f1
+        kubectl get secret db -o json | jq -r '.data | keys | .[]'"#,
+    );
+}
+
+#[test]
+fn a_search_or_a_delete_that_loses_nothing_passes() {
+    let shop = shop();
+    assert_all(
+        &shop,
+        "pass",
+        r#"
+        find . -iname '*.PDF' -type f -mtime +3 -delete
+        find . -type d \( -name .svn -o -name CVS \) -exec rm -rf {} +
+        find . -name 'app.js' -delete
+        find . -maxdepth 1 -name '*.js' | xargs rm
+        find . -path ./src -prune -o -name index.js -print | xargs rm
+        find . -type l -delete
+        find * -size +100M -delete
+        find . -regex '.*[.]pdf' -delete
+        find . | grep '[.]pyc$' | sort | xargs rm -r
+        rm -rf ~/not-there ~/.kube/config
+        find . -name '*.*' -print0 | xargs -0 grep -n TODO
+        grep -n TODO * .*"#,
+    );
+    assert_all(
+        &shop,
+        "ask",
+        r#"
+        find src -iname '*.JS' -delete
+        find src -name '*.pyc' -o -type f -delete
+        find src -delete -name '*.pyc'
+        find src ! -name '*.pdf' -delete
+        find . -path ./src -prune -o -name index.js -delete
+        find src -mtime +3 -delete
+        find * -size +1c -regex '.*[.]js' -delete
+        find src -name --help -o -delete
+        find src -name "$NAME" -delete
+        find src | grep -v pyc | xargs rm
+        find . -name app.js | sed s/dist/src/ | xargs rm
+        mv src/new.js src/a.pdf; find src -name '*.pdf' -delete
+        mv src ~/old && rm -rf ~/old/index.js"#,
+    );
+    assert_eq!(shop.bash("find . -name '.env*' -exec grep URL {} +").decision(), "deny");
+}
+
+#[test]
 fn a_mistyped_rule_is_reported() {
     let sandbox = Sandbox::new(&[(".redactcc.toml", "[rules]\ngit-shove = \"off\"\n")]);
     assert!(sandbox.event("SessionStart", json!({})).line().contains("`git-shove`"));

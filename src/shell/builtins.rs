@@ -22,7 +22,12 @@ impl Walker {
                 self.set("@", args[1..].iter().cloned().map(marked::keep_glob).collect())?;
             }
             "set" => self.set_options(args),
-            "source" | "." => self.import(args)?,
+            "source" | "." => {
+                self.import(args)?;
+                if let Some(script) = args.first().and_then(|file| self.text_of(file)) {
+                    self.script(&script.text)?;
+                }
+            }
             "shift" => {
                 let rest = self.lookup("@").unwrap_or_default().into_iter().skip(1).collect();
                 self.spend_on(&rest)?;

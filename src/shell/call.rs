@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{Arg, Options, UNKNOWN, is_known, listed, locate};
+use super::{Arg, Fact, Facts, Options, UNKNOWN, is_known, listed, locate};
 
 /// An index into [`Script::calls`].
 pub type CallId = usize;
@@ -124,6 +124,12 @@ impl Call {
         }
     }
 
+    /// Whether it asks before it does harm, and nothing on its input says yes.
+    pub(crate) fn waits_for_answer(&self, facts: &Facts) -> bool {
+        let declines = self.stdin().is_some_and(|answer| answer.text.starts_with(['n', 'N', 'q']));
+        facts.is(Fact::Prompts) && (self.input == Input::Nothing || declines)
+    }
+
     /// The calls whose output reaches this one, on stdin or in an argument.
     pub fn sources(&self) -> impl Iterator<Item = CallId> {
         self.args.iter().chain(self.stdin()).flat_map(|arg| arg.sources.iter().copied())
@@ -142,6 +148,7 @@ impl Call {
             "printf" => printf(texts().skip_while(|text| *text == "--"))?,
             "cat" if texts().all(|text| text == "-") => self.stdin()?.text.clone(),
             "tee" => self.stdin()?.text.clone(),
+            "yes" => format!("{}\n", operand().unwrap_or("y")),
             "pwd" => self.cwd.to_string_lossy().into_owned(),
             "mktemp" => self.temporary_path().to_string_lossy().into_owned(),
             "realpath" | "readlink" => locate(&self.cwd, operand()?).to_string_lossy().into_owned(),

@@ -16,7 +16,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{Arg, Facts, Options};
+use super::{Arg, Facts};
 
 pub struct Form {
     pub steps: Vec<Step>,
@@ -66,7 +66,7 @@ impl Form {
 
     /// The operands that spell out the form's words, if the call has this form.
     pub fn find<'a>(&self, facts: &Facts<'a>) -> Option<Vec<&'a str>> {
-        let spelled = follow(&self.steps, facts.args, 0)?;
+        let spelled = follow(&self.steps, facts, 0)?;
         self.conditions.iter().all(|condition| condition.holds(facts)).then_some(spelled)
     }
 }
@@ -92,9 +92,11 @@ impl Condition {
             Self::Not(unwanted) => !unwanted.holds(facts),
             Self::Operand(words) => facts.args.iter().any(|arg| fits(words, &arg.text)),
             Self::Option(names, None) => facts.options.has(names),
-            Self::Option(names, Some(values)) => {
-                Options::read(facts.args, names).values(names).any(|value| fits(values, &value.text))
-            }
+            Self::Option(names, Some(values)) => facts
+                .reader()
+                .take_all(facts.args, names)
+                .values(names)
+                .any(|value| fits(values, &value.text)),
         }
     }
 }
@@ -135,7 +137,8 @@ pub fn fits(pattern: &str, text: &str) -> bool {
 }
 
 /// Matches the steps with the operands from the argument at `start` on.
-fn follow<'a>(steps: &[Step], args: &'a [Arg], start: usize) -> Option<Vec<&'a str>> {
+fn follow<'a>(steps: &[Step], facts: &Facts<'a>, start: usize) -> Option<Vec<&'a str>> {
+    let args = facts.args;
     let is_open_option = |arg: &Arg| arg.text.starts_with('-') && !arg.text.contains('=');
     let may_be_value = |index: &usize| args[..*index].last().is_some_and(is_open_option);
     let operands =
@@ -146,8 +149,8 @@ fn follow<'a>(steps: &[Step], args: &'a [Arg], start: usize) -> Option<Vec<&'a s
         [Step::End, ..] => return operands().all(|index| may_be_value(&index)).then(Vec::new),
         _ => return Some(Vec::new()),
     };
-    operands().take(reach).filter(|&index| fits(word, &args[index].text)).find_map(|index| {
-        let mut spelled = follow(rest, args, index + 1)?;
+    operands().take(reach).filter(|&index| facts.spells(word, &args[index].text)).find_map(|index| {
+        let mut spelled = follow(rest, facts, index + 1)?;
         // What fits a wildcard could be anything, also a secret.
         spelled.splice(..0, (!word.starts_with(['*', '/'])).then_some(args[index].as_str()));
         Some(spelled)

@@ -19,6 +19,8 @@ pub struct Options<'a> {
     pub operands: Vec<&'a Arg>,
     /// How many operands came before `--`, if there is one.
     pub separator: Option<usize>,
+    /// The long options that the program also takes in a shortened form.
+    shortened: Vec<&'static str>,
 }
 
 #[derive(Debug)]
@@ -37,14 +39,22 @@ impl Flag<'_> {
 impl<'a> Options<'a> {
     /// Reads all of `args`. `valued` lists the options whose value may be the next argument.
     pub fn read(args: &'a [Arg], valued: &str) -> Self {
-        let mut options = Self::default();
-        let mut rest = options.take_flags(args, valued);
-        while let (None, Some((operand, after))) = (options.separator, rest.split_first()) {
-            options.operands.push(operand);
-            rest = options.take_flags(after, valued);
+        Self::default().take_all(args, valued)
+    }
+
+    /// With nothing read yet, for a program that takes any start of these long options.
+    pub(super) fn shortening(shortened: Vec<&'static str>) -> Self {
+        Self { shortened, ..Self::default() }
+    }
+
+    pub(super) fn take_all(mut self, args: &'a [Arg], valued: &str) -> Self {
+        let mut rest = self.take_flags(args, valued);
+        while let (None, Some((operand, after))) = (self.separator, rest.split_first()) {
+            self.operands.push(operand);
+            rest = self.take_flags(after, valued);
         }
-        options.operands.extend(rest);
-        options
+        self.operands.extend(rest);
+        self
     }
 
     /// Reads up to the first operand, and returns the arguments from there on.
@@ -95,10 +105,17 @@ impl<'a> Options<'a> {
         args
     }
 
+    /// The shortest long option that starts so. Where several do, the program refuses the call or means that one.
+    fn completed(&self, start: &str) -> Option<&'static str> {
+        let fitting = self.shortened.iter().filter(|name| start.len() > 2 && name.starts_with(start));
+        fitting.copied().min_by_key(|name| name.len())
+    }
+
     /// Returns whether the next argument is its value.
     fn take_flag(&mut self, arg: &'a Arg, valued: &str) -> bool {
         let part = |text: &str| Cow::Owned(arg.with_text(text));
         let (spelled, value) = arg.text.split_once('=').map_or((&*arg.text, None), |(a, b)| (a, Some(b)));
+        let spelled = self.completed(spelled).unwrap_or(spelled);
         let takes_value = listed(valued, spelled);
         // In `cut -d=`, the sign is the value.
         let value = value.map(|value| if value.is_empty() && spelled.len() == 2 { "=" } else { value });

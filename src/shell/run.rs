@@ -1,7 +1,7 @@
 //! Records one call, and follows it into whatever it starts.
 
 use super::walk::{Walked, Walker};
-use super::{Arg, Call, CallId, Facts, Output, Redirect, listed};
+use super::{Arg, Call, CallId, Fact, Facts, Output, Redirect, listed, programs};
 
 /// Builtins that print nothing, and so add nothing to a pipe.
 const SILENT: &str = "cd pushd popd set unset shift read [ test true false : trap source .";
@@ -15,7 +15,7 @@ impl Walker {
             return Ok(());
         };
         self.nested(|walker| {
-            let id = walker.record(program_name(&name.text), args, env, writes)?;
+            let id = walker.record(programs::usual_name(&name.text), args, env, writes)?;
             let is_function = walker.call_function(&name.text, args)?;
             let program = walker.calls[id].program.clone();
             let wraps =
@@ -45,12 +45,15 @@ impl Walker {
 
     /// Returns whether the call does no more than start others.
     fn follow(&mut self, id: CallId, program: &str, args: &[Arg]) -> Walked<bool> {
+        let facts = Facts::of(program, args);
+        if facts.has(Fact::SameShell) && self.calls[id].env.is_empty() {
+            return self.unwrap(&facts);
+        }
         self.subshell(|walker| {
             for (name, value) in walker.calls[id].env.clone() {
                 walker.set(&name, vec![value])?;
                 walker.exported.insert(name);
             }
-            let facts = Facts::of(program, args);
             walker.run_on_found(id, &facts)?;
             walker.run_inline(&facts)?;
             walker.unwrap(&facts)
@@ -86,10 +89,4 @@ impl Walker {
         self.calls.push(call);
         Ok(self.calls.len() - 1)
     }
-}
-
-/// `prisma` for `./node_modules/.bin/prisma` and for `prisma@latest`.
-fn program_name(word: &str) -> String {
-    let name = word.rsplit('/').next().unwrap_or(word);
-    name.split('@').next().unwrap_or(name).to_owned()
 }

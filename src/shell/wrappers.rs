@@ -3,18 +3,19 @@
 use super::form::Step;
 use super::programs::Entry;
 use super::walk::{Walked, Walker};
-use super::{Arg, Fact, Facts, Options, fits, locate};
+use super::{Arg, Fact, Facts, Options, listed, locate};
 
 /// The wrapper's own options, and the arguments after them and after the words of its form.
 fn split<'a>(facts: &Facts<'a>, runs: &Entry) -> Option<(Options<'a>, &'a [Arg])> {
-    if runs.words == "--" {
-        let dashes = facts.args.iter().position(|arg| arg.text == "--")?;
-        return Some((facts.read(&facts.args[..dashes]), &facts.args[dashes + 1..]));
+    if runs.words.starts_with('-') {
+        let end = facts.args.iter().position(|arg| listed(runs.words, &arg.text))?;
+        return Some((facts.read(&facts.args[..end]), &facts.args[end + 1..]));
     }
-    let (mut options, mut rest) = Options::leading(facts.args, &facts.valued);
+    let (mut options, mut rest) = (facts.reader(), facts.args);
+    rest = options.take_flags(rest, &facts.valued);
     for step in &runs.form.steps {
         let (word, after) = rest.split_first()?;
-        matches!(step, Step::Word(words) if fits(words, &word.text)).then_some(())?;
+        matches!(step, Step::Word(words) if facts.spells(words, &word.text)).then_some(())?;
         rest = options.take_flags(after, &facts.valued);
     }
     Some((options, rest))
@@ -34,7 +35,7 @@ impl Walker {
             };
         let given = |fact| facts.all(fact).any(|entry| options.has(entry.words));
         let value = |fact| options.value(facts.get(fact)?);
-        if options.has("--help") || given(Fact::Inert) || given(Fact::Code) {
+        if options.has("--help --version") || given(Fact::Inert) || given(Fact::Code) {
             return Ok(false);
         }
         if let Some(place) = facts.get(Fact::On) {
@@ -45,10 +46,24 @@ impl Walker {
         }
         match (how, value(Fact::Script)) {
             ("nothing", _) => Ok(false),
+            // `env -S` adds the other arguments to it.
+            ("command", Some(script)) => {
+                self.start_script(&Arg::join(&[std::slice::from_ref(script), rest].concat())).map(|()| true)
+            }
             (_, Some(script)) => self.start_script(script).map(|()| true),
-            ("shell", _) => self.start_shell(&options, rest),
+            // As in `$SUDO rm`, where the variable may well be empty.
+            ("shell", _) if facts.name == "?" && !rest.is_empty() && !options.has("-c -s") => {
+                self.start_command(rest)
+            }
+            ("shell", _) => self.start_shell(options, rest),
             ("xargs", _) => self.xargs(&options, rest).map(|()| true),
+            ("parallel", _) => self.parallel(&options, rest).map(|()| true),
+            ("scripts", _) => rest
+                .iter()
+                .try_for_each(|script| self.subshell(|walker| walker.start_script(script)))
+                .map(|()| true),
             ("container", _) => self.start_in_container(&options, rest),
+            ("input", _) => self.script_on_stdin(),
             ("script", _) if rest.is_empty() => self.script_on_stdin(),
             ("script", _) => self.start_script(&Arg::join(rest)).map(|()| true),
             _ => self.start_command(rest),
@@ -57,6 +72,8 @@ impl Walker {
 
     /// Runs `NAME=value... program args...`. False if there is no program.
     fn start_command(&mut self, mut words: &[Arg]) -> Walked<bool> {
+        // `env -` empties the environment.
+        words = words.strip_prefix(&[Arg::literal("-")]).unwrap_or(words);
         let mut env = Vec::new();
         while let Some((word, rest)) = words.split_first()
             && let Some((name, value)) = word.text.split_once('=')

@@ -6,7 +6,9 @@ use std::time::Instant;
 
 use super::copies::{self, Copied};
 use super::effects::{self, Action, Effect};
+use super::filters::Filter;
 use super::flow::{self, Destination, Flow};
+use super::keys_only;
 use super::repository::Statuses;
 use super::rule::Harm;
 use super::search::Search;
@@ -23,6 +25,8 @@ pub struct Line<'a> {
     pub calls: &'a [Call],
     /// What the program table says about each call.
     pub facts: Vec<Facts<'a>>,
+    /// For each call that shows values of what it reads, the inputs that it shows.
+    pub filters: Vec<Option<Filter>>,
     /// What each call does to files.
     pub effects: Vec<Vec<Effect>>,
     pub statuses: Statuses,
@@ -35,21 +39,14 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     pub fn new(scope: &'a Scope<'a>, script: &'a Script) -> Self {
         let facts = Vec::from_iter(script.calls.iter().map(|call| Facts::of(&call.program, &call.args)));
-        let effects =
-            script.calls.iter().enumerate().map(|(id, call)| effects::of(id, call, &facts[id])).collect();
+        let calls = &script.calls;
+        let filters = Vec::from_iter((0..calls.len()).map(|id| keys_only::showing_values(calls, &facts, id)));
+        let effects = (0..calls.len())
+            .map(|id| effects::of(id, &calls[id], &facts[id], filters[id].as_ref()))
+            .collect();
         let (flow, limit, statuses) = Default::default();
         let copies = script.calls.iter().map(|_| OnceCell::new()).collect();
-        Self {
-            scope,
-            calls: &script.calls,
-            facts,
-            effects,
-            statuses,
-            flow,
-            copies,
-            limit,
-            started: Instant::now(),
-        }
+        Self { scope, calls, filters, facts, effects, statuses, flow, copies, limit, started: Instant::now() }
     }
 
     /// The limit that has cut the checks short.
@@ -101,12 +98,13 @@ impl<'a> Case<'a> {
         Some(format!("`{}`", [vec![self.call.program.as_str()], words].concat().join(" ")))
     }
 
-    /// Whether it only prints help or what it would do, or only starts another call.
+    /// Whether it only prints help or what it would do, asks first, or only starts another call.
     pub fn is_inert(&self) -> bool {
-        // A last `-h` names no host. To a tool that works on files it may mean anything, so effects ignore it.
-        self.call.wraps
-            || self.facts.is_inert()
-            || self.call.args.last().is_some_and(|last| last.text == "-h")
+        // To a tool that works on files a last `-h` may mean anything, so effects ignore it.
+        let asks_for_help = self.call.args.last().is_some_and(|last| last.text == "-h")
+            && self.facts.options.separator.is_none()
+            && !shell::listed(&self.facts.valued, "-h");
+        self.call.wraps || self.facts.is_inert() || asks_for_help || self.call.waits_for_answer(self.facts)
     }
 
     pub fn effects(&self) -> impl Iterator<Item = &'a Effect> + use<'a> {

@@ -1,6 +1,7 @@
 //! What a call does to the files that it names. Nothing here touches the disk.
 
-use super::{filters, transfers};
+use super::filters::{self, Filter};
+use super::transfers;
 use crate::app::shell::{Arg, Call, CallId, Fact, Facts, Input, UNKNOWN};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,14 +46,14 @@ impl Effects {
 }
 
 /// An inert call's redirections still take effect.
-pub fn of(id: CallId, call: &Call, facts: &Facts) -> Vec<Effect> {
+pub fn of(id: CallId, call: &Call, facts: &Facts, shown: Option<&Filter>) -> Vec<Effect> {
     let mut effects = Effects::default();
     for write in &call.writes {
         let action = if write.append { Action::Append } else { Action::Overwrite };
         effects.add(action, [&Arg::literal(write.path.to_string_lossy())]);
     }
     if !call.wraps && !facts.is_inert() {
-        printed(call, facts, &mut effects);
+        printed(call, facts, shown, &mut effects);
         changed(id, facts, &mut effects);
         transfers::add(call, facts, &mut effects);
     }
@@ -64,11 +65,10 @@ pub fn input_file(call: &Call) -> Option<Arg> {
     if let Input::File(path) = &call.input { Some(Arg::literal(path.to_string_lossy())) } else { None }
 }
 
-fn printed(call: &Call, facts: &Facts, effects: &mut Effects) {
-    let Some(filter) = filters::read(facts) else { return };
+fn printed(call: &Call, facts: &Facts, shown: Option<&Filter>, effects: &mut Effects) {
     if facts.is(Fact::InPlace) {
-        effects.add(Action::Edit, &filter.files);
-    } else if filter.shows_values {
+        effects.add(Action::Edit, filters::read(facts).iter().flat_map(|filter| &filter.files));
+    } else if let Some(filter) = shown {
         effects.add(Action::Print, &filter.files);
         effects.add(Action::Print, input_file(call).as_ref().filter(|_| filter.reads_stdin));
     }

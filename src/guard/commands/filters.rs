@@ -1,15 +1,22 @@
-//! Programs that print what they read, and the ways to call them that print no value.
+//! Programs that print what they read, and the few ways to call them that surely print no value.
 
 use super::pattern::Pattern;
-use crate::app::shell::{Arg, Fact, Facts, Options, fits};
+use crate::app::shell::{Arg, Fact, Facts, fits};
 
 pub struct Filter {
     pub files: Vec<Arg>,
     pub reads_stdin: bool,
-    /// False if it prints only names, counts or nothing.
-    pub shows_values: bool,
+    pub shows: Shows,
     /// Its patterns or scripts.
     expressions: Vec<String>,
+}
+
+pub enum Shows {
+    Values,
+    /// Of each line, what stands before one of these signs.
+    KeysBefore(&'static str),
+    /// Only counts, names of fields, or too little to matter.
+    Nothing,
 }
 
 /// None for a program that doesn't pass its input on.
@@ -33,25 +40,33 @@ pub fn read(facts: &Facts) -> Option<Filter> {
     if facts.has(Fact::Expression) && expressions.is_empty() && !files.is_empty() {
         expressions.push(files.remove(0).text);
     }
-    let reads_stdin = files.iter().all(|file| file.text == "-" || file.text.parse::<u32>().is_ok());
+    let reads_stdin = files.iter().any(|file| fits("-|/dev/stdin", &file.text))
+        || files.iter().all(|file| file.text.parse::<u32>().is_ok());
     if entry.fact == Fact::PrintsObjects {
         files = files.iter().filter_map(|file| Some(file.with_text(file.text.split_once(':')?.1))).collect();
     }
-    let drops_values = match language {
-        Some("grep") => options.has("-o --only-matching") && expressions.iter().all(|text| matches_key(text)),
-        Some("sed") => expressions.iter().flat_map(|script| script.split(';')).any(replaces_value),
-        Some("awk") => prints_keys(&expressions.concat(), splits_keys(options, "-F")),
-        Some("jq") => selects_no_value(&expressions.concat()),
-        Some("cut") => {
-            splits_keys(options, "-d --delimiter")
-                && options.value("-f --fields").is_some_and(|fields| fields.text == "1")
+    let script = expressions.join(";");
+    let is_tiny = |count: &str| !count.starts_with('+') && count.parse().is_ok_and(|count: u8| count <= 8);
+    let value = |names| options.value(names).map(Arg::as_str);
+    let hides = match language {
+        _ if facts.is(Fact::Quiet) => Some(Shows::Nothing),
+        Some("grep") if options.has("-o --only-matching") => matched_keys(&expressions),
+        Some("sed") if matches!(&*script, "s/./*/g" | "s/./x/g") => Some(Shows::Nothing),
+        Some("sed") => sed_keys(&script).map(Shows::KeysBefore),
+        Some("awk") => awk_keys(&script, value("-F").and_then(separator)),
+        Some("jq") => selects_no_value(&script).then_some(Shows::Nothing),
+        Some("cut") if options.has("--complement") => None,
+        Some("cut") if value("-f --fields") == Some("1") => {
+            value("-d --delimiter").and_then(separator).map(Shows::KeysBefore)
         }
-        Some("head") => {
-            options.value("-c --bytes").is_some_and(|count| count.text.parse().is_ok_and(|n: u8| n <= 8))
-        }
-        _ => false,
+        Some("cut") => value("-c -b")
+            .and_then(|range| range.strip_prefix("1-"))
+            .is_some_and(is_tiny)
+            .then_some(Shows::Nothing),
+        Some("head") => value("-c --bytes").is_some_and(is_tiny).then_some(Shows::Nothing),
+        _ => None,
     };
-    Some(Filter { files, reads_stdin, shows_values: !drops_values && !facts.is(Fact::Quiet), expressions })
+    Some(Filter { files, reads_stdin, shows: hides.unwrap_or(Shows::Values), expressions })
 }
 
 /// What a call of grep or its like looks for, and where.
@@ -85,56 +100,91 @@ pub fn replaced(facts: &Facts) -> Option<Pattern> {
     Some(Pattern::new(olds.iter().map(String::as_str), ignores_case))
 }
 
-fn splits_keys(options: &Options, names: &str) -> bool {
-    options.value(names).is_some_and(|separator| fits("=|:", &separator.text))
+fn separator(text: &str) -> Option<&'static str> {
+    ["=", ":"].into_iter().find(|sign| *sign == text.trim_end())
 }
 
-/// Whether a match is a plain name, or starts a line and ends at the first `=`.
-fn matches_key(pattern: &str) -> bool {
-    let key = pattern.replace("[^=]", "").replace("[^#=]", "").replace("[^=#]", "").replace("(?==)", "");
-    let key = key.strip_suffix('=').unwrap_or(&key);
-    let is_key = key.starts_with('^')
-        && !key.contains(['.', '='])
-        && !key.replace("[^#]", "").contains("[^")
-        && !key.contains("\\S");
-    is_key || pattern.chars().all(|c| c.is_alphanumeric() || "_=|".contains(c))
-}
-
-/// Whether a command of sed is `s/=.*//`, with any replacement that doesn't bring the value back.
-fn replaces_value(command: &str) -> bool {
-    const VALUES: [&str; 6] = ["=.*", "=.+", "\\(=\\).*", "(=).*", ":.*", ": .*"];
-    let mut parts = command.trim().strip_prefix('s').unwrap_or_default().split(['/', '|']).skip(1);
-    let (Some(pattern), Some(replacement)) = (parts.next(), parts.next()) else { return false };
-    let key = VALUES.iter().find_map(|value| pattern.trim_end_matches('$').strip_suffix(value));
-    key.is_some_and(|key| key.is_empty() || key.contains("[^=]") || key.contains("A-Z"))
-        && !replacement.contains('&')
-}
-
-/// Whether a script of awk prints only keys, lengths and line numbers.
-fn prints_keys(script: &str, first_field_is_key: bool) -> bool {
-    let mut printed = script.split("print").skip(1).map(|rest| rest.split(['}', ';']).next().unwrap_or(rest));
-    let hides = |printed: &str| {
-        let rest = printed.replace("length($2)", "");
-        let rest = if first_field_is_key { rest.replace("$1", "") } else { rest };
-        !rest.contains('$') && (rest != printed || printed.contains("NR"))
+/// For `grep -o`: each match is a plain name, or starts a line and can't go past the separator.
+fn matched_keys(patterns: &[String]) -> Option<Shows> {
+    let is_name = |pattern: &&String| pattern.chars().all(|c| c.is_alphanumeric() || "_=|".contains(c));
+    let Some(first) = patterns.iter().find(|pattern| !is_name(pattern)) else { return Some(Shows::Nothing) };
+    let signs = ["=", ":"]
+        .into_iter()
+        .find(|sign| first.replace("[:", "").replace(":]", "").contains(sign))
+        .unwrap_or("=:");
+    let is_key = |pattern: &String| {
+        let stops =
+            ["[^=]", "[^#=]", "[^=#]", "(?==)", "[^:]", "[^#:]"].iter().filter(|stop| stop.contains(signs));
+        let key = stops
+            .fold(pattern.replace("[^#]", "[a]").replace("[a]*", ".").replace("[a]+", "."), |key, stop| {
+                key.replace(stop, "")
+            });
+        let key = key.strip_suffix(signs).unwrap_or(&key);
+        key.starts_with('^')
+            && !fits("*.*|*=*|*[^*|*\\S*|*-~*|*:print:*|*:graph:*|*:punct:*", &key.replace("\\s", ""))
+            && !key.replace("|^", "").contains('|')
     };
-    script.contains("print") && printed.all(hides)
+    patterns.iter().filter(|pattern| !is_name(pattern)).all(is_key).then_some(Shows::KeysBefore(signs))
+}
+
+/// For `s/=.*//` on every line, before anything is printed, with a replacement that doesn't bring the value back.
+fn sed_keys(script: &str) -> Option<&'static str> {
+    const VALUES: [&str; 6] = ["=.*", "=.+", "\\(=\\).*", "(=).*", ":.*", ": .*"];
+    let drops_value = |command: &str| {
+        let mut parts = command.strip_prefix('s')?.split(['/', '|']).skip(1);
+        let (pattern, replacement) = (parts.next()?.trim_end_matches('$'), parts.next()?);
+        let (key, value) = VALUES.iter().find_map(|value| Some((pattern.strip_suffix(value)?, value)))?;
+        let outside_classes =
+            String::from_iter(key.split(['[', ']']).step_by(2)).replace("\\s", "").replace("export", "");
+        let takes_any_key = key.is_empty()
+            || ((key.contains("[^") || key.contains("A-Z") && key.contains('_'))
+                && !outside_classes.contains(|c: char| c.is_alphanumeric() || c == '.'));
+        (takes_any_key && !replacement.contains('&')).then_some(if value.contains('=') { "=" } else { ":" })
+    };
+    let commands = script.split([';', '\n']).map(str::trim);
+    let mut unprinted = commands.take_while(|command| {
+        drops_value(command).is_some() || !command.ends_with(['p', 'P', 'l', 'h', 'H', 'b', 't'])
+    });
+    unprinted.find_map(drops_value)
+}
+
+/// For a script of awk that prints only keys, lengths and line numbers.
+fn awk_keys(script: &str, separator: Option<&'static str>) -> Option<Shows> {
+    let script = script
+        .replace(' ', "")
+        .replace("length($2)", "NR")
+        .replace("length($0)", "NR")
+        .replace("printlength}", "printNR}")
+        .replace("==$", "")
+        .replace("!=$", "");
+    let mut printed = script.split("print").skip(1).map(|rest| rest.split(['}', ';']).next().unwrap_or(rest));
+    let hides = |printed: &str| !printed.replace("$1", "").contains('$') && fits("*$1*|*NR*", printed);
+    // A pattern with no action prints the whole line, and a variable may carry a field.
+    let may_print_more = !script.ends_with('}') || script.starts_with("1;") || script.contains("=$");
+    let prints_key = script.split_once("print")?.1.contains("$1");
+    (printed.all(hides) && !may_print_more)
+        .then(|| if prints_key { separator.map(Shows::KeysBefore) } else { Some(Shows::Nothing) })?
 }
 
 /// Whether a jq, JMESPath or JSONPath expression picks only names, counts and dates.
 pub fn selects_no_value(filter: &str) -> bool {
-    const SUMMARIES: &str = "keys*|length*|has(*|type|empty|map_values(length)|paths*|del(.data*";
+    const SUMMARIES: &str = "keys*|length*|has(*|type|empty|map_values(length)|paths*|del(.data)|del(.data,*";
     const HARMLESS: &str = "name|names|id|arn|type|kind|namespace|labels|version*|*date|*time|*timestamp|expir*\
         |created*|updated*|tenant|subscription|enabled|keyname|metadata";
     let last_step = filter.rsplit('|').next().unwrap_or(filter).trim();
     let ends_well = |path: &str| {
         let mut words = path.rsplit(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| word.len() > 1);
         words.next().is_some_and(|field| fits(HARMLESS, field)) && !path.contains("data.")
-            || path.contains(".metadata.name")
+            || (path.contains(".metadata.name") && !path.contains(".data"))
     };
     let picks_keys =
         filter.contains("to_entries") && fits("*.key|*.key)", last_step) && !last_step.contains("value");
-    fits(SUMMARIES, last_step)
+    // After a comma, another expression prints beside the summary.
+    let is_one_expression = !filter.split("del(").next().unwrap_or(filter).contains(',');
+    let is_summary = |step: &str| fits(SUMMARIES, step.trim()) && !step.contains("\\(");
+    (is_one_expression
+        && (is_summary(last_step) || !filter.contains('$') && filter.split('|').any(is_summary)))
         || picks_keys
-        || last_step.split([',', '+']).all(ends_well) && !last_step.contains("value")
+        || last_step.replace("//", ",").replace(") \\(", ",").split([',', '+']).all(ends_well)
+            && !last_step.contains("value")
 }

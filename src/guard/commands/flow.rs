@@ -80,7 +80,7 @@ impl Flow {
                 _ => {}
             }
         }
-        let filter = filters::read(facts).filter(|filter| filter.shows_values);
+        let filter = &line.filters[id];
         if transfers::sends_stdin(call, facts) {
             self.mark_sources(call.stdin(), &SENT);
         } else if filter.as_ref().is_some_and(|filter| filter.reads_stdin) || prints_stdin(facts) {
@@ -137,9 +137,9 @@ fn listed_variables<'a>(line: &Line<'a>, id: CallId) -> impl Iterator<Item = &'a
 
 /// A one-liner that prints, and is fed through a pipe, most likely prints what it gets.
 fn prints_stdin(facts: &Facts) -> bool {
-    facts.has(Fact::Code)
-        && facts.args.iter().any(|code| {
-            fits("*print(*|*console.log(*|*puts *", &code.text)
-                && !fits("*len(*|*keys(*|*.length*", &code.text)
-        })
+    let prints = |code: &Arg| {
+        (facts.is(Fact::PrintsResult) || fits("*print*|*console.*|*puts *|*stdout*|*echo *", &code.text))
+            && !fits("*len(*|*keys(*|*.length*", &code.text)
+    };
+    !facts.has(Fact::Prints) && facts.values(Fact::Code).any(prints)
 }

@@ -8,9 +8,9 @@ use super::effects::Action;
 use super::repository::{IGNORED, UNTRACKED};
 use super::rule::Harm;
 use super::search::Search;
-use crate::app::paths::resolve;
+use crate::app::paths::{file_name, resolve};
 use crate::app::policy::walk::{MOST_ENTRIES, survey_within};
-use crate::app::shell::{self, Arg, UNKNOWN, fits};
+use crate::app::shell::{self, Arg, Fact, UNKNOWN, fits};
 use crate::app::{git, names};
 
 pub enum Loss {
@@ -79,7 +79,11 @@ pub fn of(case: &Case, arg: &Arg) -> Vec<Loss> {
                 searches.push((earlier, is_narrowed));
                 continue;
             }
-            losses.extend(of_named(finder, root).into_iter().map(|loss| match loss {
+            let named = of_named(finder, root);
+            if named.is_empty() || search.picked(root).is_some_and(|picked| loses_nothing(case, picked)) {
+                continue;
+            }
+            losses.extend(named.into_iter().map(|loss| match loss {
                 Loss::Work(harm) if harm.detail != finder.name(&finder.call.path(root)) => Loss::Work(harm),
                 Loss::Work(harm) | Loss::Everything(harm) if is_narrowed => {
                     Loss::Work(Harm { detail: format!("files in {}", harm.detail), ..harm })
@@ -89,6 +93,31 @@ pub fn of(case: &Case, arg: &Arg) -> Vec<Loss> {
         }
     }
     losses
+}
+
+/// Whether each path that a search picks is litter, or lies in a folder that may go as a whole.
+fn loses_nothing(case: &Case, picked: Vec<PathBuf>) -> bool {
+    // The disk doesn't show yet what earlier calls move.
+    let mut earlier = case.line.effects[..case.id].iter().flatten();
+    let kept = picked.iter().filter(|path| !is_litter(&file_name(path)));
+    let folders = BTreeSet::from_iter(
+        kept.filter_map(|path| if path.is_dir() { Some(&**path) } else { path.parent() }),
+    );
+    !earlier.any(|effect| matches!(effect.action, Action::Copy { moves: true, .. }))
+        && folders.iter().all(|folder| case.line.may_go_on() && of_path(case, folder).is_empty())
+}
+
+/// Whether nothing is at the path, and no earlier call can have put other files above it.
+pub fn is_missing(case: &Case, path: &Path) -> bool {
+    let fills = |earlier: Case| {
+        let moves = || {
+            earlier.copies().iter().any(|copy| copy.moves && path.starts_with(&copy.to) && path != copy.to)
+        };
+        let is_above =
+            |arg: &Arg| path.parent().is_some_and(|folder| folder.starts_with(earlier.call.path(arg)));
+        (earlier.facts.has(Fact::Mounts) && earlier.call.args.last().is_some_and(is_above)) || moves()
+    };
+    path.try_exists().is_ok_and(|exists| !exists) && shell::is_known(path) && !case.earlier().any(fills)
 }
 
 fn of_named(case: &Case, arg: &Arg) -> Vec<Loss> {
@@ -188,7 +217,7 @@ fn is_disposable(case: &Case, path: &Path) -> bool {
             || (real.starts_with(project.join(".git")) && !real.exists());
     }
     let is_empty = real.read_dir().is_ok_and(|mut entries| entries.next().is_none());
-    if has_part(own_parts, is_litter) || is_empty || (in_project.is_some() && !real.exists()) {
+    if has_part(own_parts, is_litter) || is_empty || is_missing(case, &real) {
         return true;
     }
     let Some(status) = case.line.statuses.around(&real) else {

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::case::{Case, Place};
+use super::find::Expression;
 use super::pattern::Pattern;
 use super::{filters, loss};
 use crate::app::policy::walk::survey;
@@ -24,6 +25,8 @@ pub struct Search<'a> {
     lists_hidden: bool,
     /// What a file must hold.
     text: Option<Pattern>,
+    /// The tests of a `find`, if they can be worked out.
+    expression: Option<Expression>,
     /// The programs that its list is piped through.
     name_filters: Vec<&'a Facts<'a>>,
 }
@@ -77,7 +80,7 @@ impl<'a> Search<'a> {
 
     fn new(finder: Case<'a>, roots: Vec<Arg>) -> Self {
         let roots = if roots.is_empty() { vec![Arg::literal(".")] } else { roots };
-        let (names, excluded, text, name_filters) = Default::default();
+        let (names, excluded, text, expression, name_filters) = Default::default();
         let (is_narrowed, only_empty, only_folders, lists_hidden) = Default::default();
         Self {
             finder,
@@ -89,6 +92,7 @@ impl<'a> Search<'a> {
             only_folders,
             lists_hidden,
             text,
+            expression,
             name_filters,
         }
     }
@@ -97,7 +101,12 @@ impl<'a> Search<'a> {
         let args = &finder.call.args
             [finder.call.args.iter().take_while(|arg| fits("-H|-L|-P|-E", &arg.text)).count()..];
         let (roots, tests) = args.split_at(args.iter().take_while(|arg| !fits("-*|(|!", &arg.text)).count());
-        let mut search = Self::new(finder, roots.to_vec());
+        let follows_links = finder.call.args.iter().any(|arg| arg.text == "-L");
+        let expression = Expression::read(tests);
+        // In `-name A -o -type f`, and in `-delete -name A`, the name narrows nothing.
+        let goes_by_name = expression.as_ref().is_none_or(Expression::goes_by_name);
+        let mut search =
+            Self { expression: expression.filter(|_| !follows_links), ..Self::new(finder, roots.to_vec()) };
         let tests =
             Vec::from_iter(tests.iter().map(Arg::as_str).take_while(|word| !fits("-exec*|-ok*", word)));
         // What comes before `-prune -o` is skipped, not picked.
@@ -110,7 +119,7 @@ impl<'a> Search<'a> {
                 "-name" | "-iname" | "-path" | "-ipath" if negated || index < start => {
                     search.excluded.push(name())
                 }
-                "-name" | "-iname" | "-path" | "-ipath" => search.names.push(name()),
+                "-name" | "-iname" | "-path" | "-ipath" => search.names.extend(goes_by_name.then(name)),
                 _ if index < start => {}
                 "-empty" => search.only_empty = !negated,
                 "-xtype" => search.only_empty = value == "l" && !negated,
@@ -143,6 +152,40 @@ impl<'a> Search<'a> {
         self.only_empty || (!self.names.is_empty() && self.names.iter().all(is_litter))
     }
 
+    /// All that it may pick below one of its roots, but for what lies inside litter. None if that can't be told.
+    pub fn picked(&self, root: &Arg) -> Option<Vec<PathBuf>> {
+        let keeps_names =
+            |filter: &&Facts| filter.get(Fact::PassesLines) == Some("") && !filter.options.has("-o");
+        let is_plain = self.finder.call.is_local() && self.name_filters.iter().all(keeps_names);
+        let expression = self.expression.as_ref().filter(|_| is_plain && self.finder.line.may_go_on())?;
+        let mut picked = Vec::new();
+        for start in self.finder.paths(root) {
+            let matched = start
+                .strip_prefix(&self.finder.call.cwd)
+                .ok()
+                .filter(|_| Path::new(&root.text).is_relative());
+            let spelled = if root.pattern.is_some() { matched.unwrap_or(&start) } else { root.text.as_ref() };
+            picked.extend(
+                expression
+                    .picked(&start, spelled, loss::is_litter)
+                    .filter(|_| self.finder.line.may_go_on())?,
+            );
+        }
+        // Only a pattern that surely doesn't match tells that a path is left out.
+        for filter in
+            self.name_filters.iter().filter(|filter| !filter.options.has("-v --invert-match -A -B -C"))
+        {
+            let Some((pattern, _)) = filters::search(filter) else { continue };
+            picked.retain(|(_, spelled)| pattern.may_match(&spelled.to_string_lossy()));
+        }
+        Some(picked.into_iter().map(|(path, _)| path).collect())
+    }
+
+    /// Whether it looks for protected files, and doesn't just come across them.
+    pub fn is_aimed(&self) -> bool {
+        self.names.iter().any(|name| is_aimed(name))
+    }
+
     /// The protected files that it picks by name.
     pub fn protected(&self) -> Vec<PathBuf> {
         if self.names.is_empty() { Vec::new() } else { self.listed() }
@@ -150,7 +193,7 @@ impl<'a> Search<'a> {
 
     /// The protected files that it hands to an edit: those that it aims at, and any that the edit would alter.
     pub fn changed_by(&self, editor: &Facts) -> Vec<PathBuf> {
-        if self.names.iter().any(|name| !name.starts_with('*') || name.contains("env")) {
+        if self.is_aimed() {
             return self.listed();
         }
         // As in `find . | xargs grep -l text`.
@@ -195,6 +238,11 @@ impl<'a> Search<'a> {
             && self.name_filters.iter().all(gets_through)
             && may_hold(path, &self.text)
     }
+}
+
+/// Whether a glob for a file's name singles out protected files, as `.env*` does and `*.*` doesn't.
+pub fn is_aimed(name: &str) -> bool {
+    (!name.starts_with('*') && name != ".*") || fits("*env*|*pem|*key|*secret*", name)
 }
 
 fn may_hold(path: &Path, pattern: &Option<Pattern>) -> bool {

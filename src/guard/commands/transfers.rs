@@ -7,8 +7,8 @@ pub fn add(call: &Call, facts: &Facts, effects: &mut Effects) {
     for entry in &facts.entries {
         let operands = facts.operands(entry);
         match (entry.fact, entry.words) {
-            (Fact::Copies, _) => copy(facts, operands, effects),
-            (Fact::Syncs, _) => sync(facts, operands, effects),
+            (Fact::Copies, _) => copy(call, facts, operands, effects),
+            (Fact::Syncs, _) => sync(call, facts, operands, effects),
             (Fact::Packs, _) => {
                 let to = facts.files(entry).pop().filter(|to| to.text != "-");
                 effects.add(Action::Archive { to }, operands.iter().skip(1).copied());
@@ -42,13 +42,17 @@ pub fn sends_stdin(call: &Call, facts: &Facts) -> bool {
             && !facts.options.has("-K --config"))
 }
 
-fn copy(facts: &Facts, operands: &[&Arg], effects: &mut Effects) {
+fn copy(call: &Call, facts: &Facts, operands: &[&Arg], effects: &mut Effects) {
     let (to, files) = match (facts.values(Fact::Copies).last(), operands.split_last()) {
         (Some(folder), _) => (folder.with_text(format!("{}/", folder.text)), operands),
         (None, Some((to, files))) => ((*to).clone(), files),
         (None, None) => return,
     };
-    let action = Action::Copy { to, moves: facts.is(Fact::Moves), clobbers: !facts.is(Fact::Keeps) };
+    let action = Action::Copy {
+        to,
+        moves: facts.is(Fact::Moves),
+        clobbers: !facts.is(Fact::Keeps) && !call.waits_for_answer(facts),
+    };
     effects.add(action, files.iter().copied());
 }
 
@@ -56,7 +60,7 @@ pub fn is_remote(place: &Arg) -> bool {
     place.text.split_once(':').is_some_and(|(host, _)| !host.contains('/') || !host.starts_with(['/', '.']))
 }
 
-fn sync(facts: &Facts, operands: &[&Arg], effects: &mut Effects) {
+fn sync(call: &Call, facts: &Facts, operands: &[&Arg], effects: &mut Effects) {
     let Some((to, files)) = operands.split_last() else { return };
     if facts.args.iter().any(|arg| fits("--delete*|--del", &arg.text)) && !files.is_empty() {
         // Without a final slash, rsync mirrors into a folder of the source's name.
@@ -70,7 +74,7 @@ fn sync(facts: &Facts, operands: &[&Arg], effects: &mut Effects) {
     if is_remote(to) {
         effects.add(Action::Upload, files.iter().copied().filter(|file| !is_remote(file)));
     } else {
-        copy(facts, operands, effects);
+        copy(call, facts, operands, effects);
     }
 }
 

@@ -13,7 +13,7 @@ const DELETES_TREE: &str =
     "rmtree rm_rf rm_r remove_dir remove_entry remove_tree rimraf rimrafSync removeSync emptyDirSync";
 const DELETES: &str = "rm rmSync rmdirSync remove unlink unlinkSync rm_f";
 const RUNS: &str = "system popen run call check_call check_output Popen getoutput exec execSync execFileSync \
-    spawn spawnSync shell_exec passthru";
+    execFile execvp execlp qx spawn spawnSync shell_exec passthru";
 const READS: &str = "open read readlines readFile readFileSync readTextFile readTextFileSync dotenv_values read_text read_bytes file_get_contents";
 const WRITES: &str = "write writeFile writeFileSync writeTextFile write_text write_bytes file_put_contents";
 const COPIES: &str = "copy copy2 copyfile copytree copyFile copyFileSync cp cpSync copySync";
@@ -39,12 +39,13 @@ impl Walker {
         let options = &facts.options;
         let text = match (options.value(code_options), options.operand(0), self.state.input.clone()) {
             (Some(code), ..) => code.text.clone(),
+            (None, Some(code), _) if code_options.is_empty() => code.to_owned(),
             (None, Some("eval"), _) => options.operand(1).unwrap_or_default().to_owned(),
             (None, None | Some("-"), Input::Text(code)) => code.text.clone(),
             _ => return Ok(()),
         };
         let mut code = Code {
-            tokens: tokens::split(&text, facts.get(Fact::Comment).unwrap_or("#")),
+            tokens: tokens::split(&text, facts.get(Fact::Comment).unwrap_or("#"), facts.has(Fact::Backticks)),
             strings: BTreeMap::new(),
             home: self.home(),
             database: super::UNKNOWN.into(),
@@ -65,6 +66,12 @@ impl Walker {
                 }
                 return Ok(());
             }
+            // awk's pipes from and to a command.
+            [Token::Text(command), Token::Sign('|'), Token::Name("getline"), ..]
+            | [Token::Name("print" | "printf"), Token::Text(command), Token::Sign('|'), Token::Text(_), ..] =>
+            {
+                return self.subshell(|walker| walker.shell(command));
+            }
             [Token::Name(name), Token::Sign('('), rest @ ..] => (*name, rest),
             [Token::Name(name), rest @ ..] if matches!(rest.first(), Some(Token::Text(_))) => (*name, rest),
             _ => return Ok(()),
@@ -79,10 +86,25 @@ impl Walker {
         if listed(COPIES, name) || listed(MOVES, name) {
             return self.inline_copy(code, index, name, args);
         }
+        if listed(RUNS, name) || (name == "execute" && follows(Token::Name("os"))) {
+            // The program and its arguments one by one, or a whole command line.
+            let is_list = args.contains(&Token::Sign('['))
+                || matches!(args, [Token::Text(_), Token::Sign(','), Token::Text(_), ..]);
+            let script = match args {
+                [Token::Text(_), ..] => Some(tokens::joined(args)),
+                _ => code.string(args),
+            };
+            return match script {
+                _ if is_list && texts().next().is_some_and(|program| !program.contains(' ')) => {
+                    self.start(&Vec::from_iter(texts().map(Arg::literal)))
+                }
+                Some(script) => self.subshell(|walker| walker.shell(&script)),
+                None => Ok(()),
+            };
+        }
         let is_method = listed("unlink open read read_text read_bytes write_text write_bytes", name);
         let Some(subject) = code.receiver(index).filter(|_| is_method).or_else(|| code.string(args)) else {
-            let is_list = args.first() == Some(&Token::Sign('[')) && listed(RUNS, name);
-            return if is_list { self.start(&Vec::from_iter(texts().map(Arg::literal))) } else { Ok(()) };
+            return Ok(());
         };
         self.spend(subject.len())?;
         let on_subject =
@@ -105,10 +127,6 @@ impl Walker {
             self.start(&on_subject(&["rm", "-r", "--"]))
         } else if listed(DELETES, name) {
             self.start(&on_subject(&["rm", "--"]))
-        } else if listed(RUNS, name) && args.contains(&Token::Sign('[')) {
-            self.start(&Vec::from_iter(texts().map(Arg::literal)))
-        } else if listed(RUNS, name) {
-            self.subshell(|walker| walker.shell(&subject))
         } else if mode.starts_with('w')
             || (mode.starts_with('r') && mode.contains('+'))
             || listed("createWriteStream truncateSync", name)

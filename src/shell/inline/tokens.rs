@@ -1,5 +1,7 @@
 //! Splits code in any of the usual scripting languages into names, strings and signs.
 
+use crate::app::shell::UNKNOWN;
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum Token<'a> {
     Name(&'a str),
@@ -14,7 +16,7 @@ impl Token<'_> {
 }
 
 /// `comment` is what starts a comment that runs to the end of its line.
-pub fn split<'a>(mut code: &'a str, comment: &str) -> Vec<Token<'a>> {
+pub fn split<'a>(mut code: &'a str, comment: &str, runs_backticks: bool) -> Vec<Token<'a>> {
     let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
     let mut tokens = Vec::new();
     while let Some(first) = code.chars().next() {
@@ -32,7 +34,11 @@ pub fn split<'a>(mut code: &'a str, comment: &str) -> Vec<Token<'a>> {
         {
             let text;
             (text, code) = string(&code[quote.len()..], quote);
-            tokens.push(Token::Text(text));
+            if runs_backticks && *quote == "`" {
+                tokens.extend([Token::Name("system"), Token::Text(text), Token::Sign(';')]);
+            } else {
+                tokens.push(Token::Text(text));
+            }
         } else {
             tokens.extend((first == '\n' || !first.is_whitespace()).then_some(Token::Sign(first)));
             code = &code[first.len_utf8()..];
@@ -68,6 +74,24 @@ pub fn arguments<'a, 'b>(tokens: &'a [Token<'b>]) -> &'a [Token<'b>] {
         depth < 0 || *token == Token::Sign(';')
     });
     &tokens[..end.unwrap_or(tokens.len())]
+}
+
+/// The first argument as one text, with [`UNKNOWN`] for each part that is joined to its strings.
+pub fn joined(arguments: &[Token<'_>]) -> String {
+    let first =
+        second_argument(arguments).map_or(arguments, |rest| &arguments[..arguments.len() - rest.len() - 1]);
+    let mut text = String::new();
+    for token in first
+        .iter()
+        .take_while(|token| !matches!(token, Token::Sign('\n' | '}') | Token::Name("split" | "or")))
+    {
+        match token {
+            Token::Text(part) => text += part,
+            Token::Name(_) if !text.ends_with(UNKNOWN) => text.push(UNKNOWN),
+            _ => {}
+        }
+    }
+    text
 }
 
 /// What follows the first comma of an argument list.

@@ -20,16 +20,31 @@ macro_rules! facts {
 facts! {
     /// The row's programs are one tool. Other rows and the rules use the first name for all.
     Same,
+    /// It is also installed with a `g` before its name.
+    Gnu,
+    /// In each group, such as `delete|rm|del*`, the later words stand for the first.
+    Aliases,
+    /// It takes any start of a subcommand, and of each part in one such as `database:drop`.
+    ShortensCommands,
+    /// It takes any start of a long option: of these OPTIONS, and of those in its other facts.
+    Shortens,
+    /// With these OPTIONS it asks before it does harm, unless its input answers.
+    Prompts,
     /// These OPTIONS take a value. Those that another fact reads a value from needn't be listed.
     Valued,
     /// All OPTIONS before the subcommand that take a value.
     Global,
     /// With these OPTIONS it only prints help or what it would do. `--help` needn't be listed.
     Inert,
+    /// `--help` counts only as its first argument.
+    HelpOnlyFirst,
 
-    /// What follows the form's words is run: as a `command`, a `script`, a command after `--`, in a
-    /// `container`, as by a `shell` or by `xargs`, or as `nothing`. The first row that fits counts.
+    /// What follows the form's words is run: as a `command`, one `script` or several `scripts`, in a `container`,
+    /// or as by a `shell`, `xargs` or `parallel`. Or it runs its `input`, `nothing`, or the command after one of
+    /// these OPTIONS. The first row that fits counts.
     Runs,
+    /// It runs that in the caller's own shell, so a `cd` lasts.
+    SameShell,
     /// The value of these OPTIONS is a shell script.
     Script,
     /// The value of these OPTIONS is the folder to run in.
@@ -38,10 +53,12 @@ facts! {
     On,
     /// It lists files, and runs the command after these OPTIONS on each.
     Finds,
-    /// The value of these OPTIONS is code, as is its input.
+    /// The value of these OPTIONS is code, as is its input. Without any, its first operand is.
     Code,
     /// What starts a comment in that code, if not `#`.
     Comment,
+    /// In that code, text between backticks is a command.
+    Backticks,
     /// With these OPTIONS it prints what the code returns.
     PrintsResult,
 
@@ -53,6 +70,10 @@ facts! {
     PrintsArguments,
     /// It prints the files that operands such as `HEAD:FILE` name.
     PrintsObjects,
+    /// Each line that it prints has a key before this sign, or is as in the file that its `last` operand names.
+    PrintsPairs,
+    /// It passes on whole lines, or lines that are `changed` only as its arguments spell out.
+    PassesLines,
     /// With these OPTIONS it prints nothing of what it reads.
     Quiet,
     /// With these OPTIONS it edits the files in place of printing them.
@@ -104,6 +125,8 @@ facts! {
     StoresInput,
     /// Given a list of names, it passes on some of them and adds none.
     PassesNames,
+    /// It makes files from elsewhere appear in a folder that it names.
+    Mounts,
     /// It writes to no file that it doesn't name.
     NoHiddenWrites,
     /// What it writes is public, except for the file that these OPTIONS name.

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 pub use fact::Fact;
 
-use super::form::{self, Form};
-use super::{Arg, Options};
+use super::form::{self, Form, fits};
+use super::{Arg, Options, UNKNOWN};
 
 pub const TABLE: &str = include_str!("table.txt");
 
@@ -47,16 +47,26 @@ pub fn global_options(program: &str) -> Option<&'static str> {
     rows(program).next()?.get(Fact::Global)
 }
 
-/// The name under which the table lists a program: `python` for `python3.12`, `mkfs` for `mkfs.ext4`.
+/// `gh` for `bin/GH.exe`, `cat` for `gcat`, `prisma` for `prisma@latest`.
+pub fn usual_name(word: &str) -> String {
+    let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
+    // Where letter case doesn't count in file names, it doesn't in a program's either.
+    let name = name.split('@').next().unwrap_or(name).to_ascii_lowercase();
+    let name = [".exe", ".cmd", ".bat"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
+    let is_gnu =
+        |rest: &&str| rows(rest).any(|row| row.get(Fact::Gnu).is_some()) && rows(name).next().is_none();
+    name.strip_prefix('g').filter(is_gnu).unwrap_or(name).to_owned()
+}
+
+/// The name under which forms list a program: `python` for `python3.12`, `mkfs` for `mkfs.xfs`.
 fn listed_name(program: &str) -> &str {
-    let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
-    let family = ["mkfs.", "newfs_"].iter().find(|start| program.starts_with(**start));
-    let shorter = family.map_or(unversioned, |start| &program[..start.len() - 1]);
-    if shorter != program && rows(program).next().is_none() && rows(shorter).next().is_some() {
-        shorter
-    } else {
-        program
-    }
+    let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || ".-_".contains(c));
+    let shorter = match ["mkfs.", "newfs_"].iter().find(|start| program.starts_with(**start)) {
+        Some(start) => &program[..start.len() - 1],
+        None if program.ends_with(UNKNOWN) => "?",
+        None => unversioned,
+    };
+    if shorter == program || rows(program).next().is_some() { program } else { shorter }
 }
 
 /// A fact that holds for a call.
@@ -103,19 +113,44 @@ impl<'a> Facts<'a> {
         for row in found {
             let Some(form) = Form::of(row.form).filter(|form| form.find(&facts).is_some()) else { continue };
             for (fact, words) in row.facts().flatten() {
-                if fact.lists_valued_options() {
-                    facts.valued.extend([" ", words]);
-                    facts.options = facts.read(args);
-                }
+                facts
+                    .valued
+                    .extend(fact.lists_valued_options().then_some([" ", words]).into_iter().flatten());
                 facts.entries.push(Entry { fact, words, form: form.clone() });
             }
+            facts.options = facts.read(args);
         }
         facts
     }
 
     /// Reads other arguments as this program would.
     pub fn read<'b>(&self, args: &'b [Arg]) -> Options<'b> {
-        Options::read(args, &self.valued)
+        self.reader().take_all(args, &self.valued)
+    }
+
+    /// Options with nothing read yet.
+    pub(super) fn reader<'b>(&self) -> Options<'b> {
+        let entries = if self.has(Fact::Shortens) { &self.entries[..] } else { &[] };
+        let names = entries.iter().flat_map(|entry| entry.words.split_ascii_whitespace());
+        Options::shortening(names.filter(|name| name.starts_with("--")).collect())
+    }
+
+    /// Whether an operand is one of the alternatives in `words`, or this program's short name for one.
+    pub(super) fn spells(&self, words: &str, operand: &str) -> bool {
+        let is_alias = |group: &str| {
+            fits(group, operand) && group.split('|').next().is_some_and(|word| fits(words, word))
+        };
+        let is_start = |word: &str| {
+            let parts = |text: &str| text.matches(':').count();
+            parts(word) == parts(operand)
+                && word
+                    .split(':')
+                    .zip(operand.split(':'))
+                    .all(|(whole, part)| !part.is_empty() && whole.starts_with(part))
+        };
+        fits(words, operand)
+            || self.all(Fact::Aliases).flat_map(|entry| entry.words.split_ascii_whitespace()).any(is_alias)
+            || (self.has(Fact::ShortensCommands) && words.split('|').any(is_start))
     }
 
     pub fn all(&self, fact: Fact) -> impl Iterator<Item = &Entry> {
@@ -138,7 +173,8 @@ impl<'a> Facts<'a> {
 
     /// Whether it only prints help or what it would do.
     pub fn is_inert(&self) -> bool {
-        self.is(Fact::Inert) || self.options.has("--help")
+        let is_first = || self.args.first().is_some_and(|first| first.text == "--help");
+        self.is(Fact::Inert) || (self.options.has("--help") && (!self.has(Fact::HelpOnlyFirst) || is_first()))
     }
 
     /// The values of the options that a fact lists.

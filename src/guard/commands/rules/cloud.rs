@@ -19,11 +19,14 @@ pub const RULES: &[Rule] = &[
             gcloud storage rsync --delete-unmatched-destination-objects
             az storage .. delete-batch|remove
             azcopy rm|remove --recursive
-            rclone purge|delete|sync !-n|-i|--interactive
+            rclone purge|delete|sync !-n
             s3cmd rb
             s3cmd del|rm -r|--recursive
             mc rb
             mc rm -r|--recursive
+            b2 delete-bucket|rm
+            b2 bucket delete
+            restic|borg forget|delete|prune
             supabase storage rm -r|--recursive")],
         says: "{detail} would delete stored files in bulk. {way_out}",
         way_out: "Do a dry run first, or name single files.",
@@ -48,27 +51,36 @@ pub const RULES: &[Rule] = &[
             az .. delete|purge !list|show|find|config
             azd down
             doctl .. delete|destroy|rm|del !auth
-            hcloud|linode-cli|scw|vultr-cli|oci|ibmcloud|openstack .. delete|terminate !context
-            heroku destroy|apps:destroy|apps:delete|addons:destroy|addons:remove|pg:reset|pg:backups:restore|pg:backups:delete|pg:copy
+            doctl compute * .. d
+            doctl kubernetes|apps|databases|projects|registry|vpcs .. d
+            civo|exo|koyeb|render|northflank|qovery|porter|clever|upstash|avn|confluent|databricks|cloudflared .. delete|destroy|terminate|remove|rm !help|config|context|profile|apikey|run|exec|ssh
+            xata|deployctl|modal|sanity|contentful|hf|huggingface-cli|velero|yc|hcp|nhost|appwrite|astra|tinybird .. delete|destroy|rm !help|config|context|profile|cache|run
+            dokku|platform|upsun|terminus|aptible|scalingo|heroku *:destroy|*:delete|*:wipe|*:deprovision|destroy !config:*|*-cache:*
+            cf delete|delete-*|d|ds|purge-*
+            kamal remove
+            surge teardown
+            hcloud|linode-cli|scw|vultr-cli|oci|ibmcloud|openstack .. delete|terminate|destroy|rm !context
+            heroku addons:remove|domains:clear|pg:reset|pg:backups:restore|pg:copy
             fly destroy
-            fly apps|app|volumes|volume|vol|machine|machines|postgres|pg|mpg|redis|storage destroy|delete|rm|remove
+            fly apps|app|volumes|volume|vol|machine|machines|postgres|pg|mpg|redis|storage|orgs destroy
             vercel rm|remove
-            vercel project|projects|domains|domain|env|dns rm|remove
+            vercel project|projects|domains|domain|env|dns|blob|integration-resource rm|remove|del
             netlify sites:delete
             railway delete|down
-            railway volume|environment|service delete
+            railway volume|environment|service|project delete
             supabase projects|branches delete
-            firebase firestore:delete|firestore:databases:delete|database:remove|functions:delete|hosting:disable|hosting:sites:delete
+            firebase firestore:delete|firestore:databases:delete|database:remove|functions:delete|hosting:disable|hosting:sites:delete|apphosting:backends:delete
             wrangler delete
-            wrangler d1|queues|vectorize delete
+            wrangler d1|queues|vectorize|hyperdrive|workflows delete
             wrangler r2|kv|pages bucket|namespace|bulk|project delete
             wrangler kv:namespace|kv:bulk delete
             vault secrets disable
             vault kv destroy
             vault kv metadata delete
             op item|vault|document delete !--archive
+            amplify env remove
             turso db|group destroy
-            pscale database|branch delete
+            pscale database|branch|backup delete
             neon projects|branches|databases delete|reset
             atlas clusters|projects delete")],
         says: "{detail} would delete a hosted resource and its data. {way_out}",
@@ -89,10 +101,55 @@ pub const RULES: &[Rule] = &[
             fly deploy",
     },
     Rule {
+        id: "cloud-secret",
+        level: Level::Ask,
+        tests: &[Test::Is(
+            "
+            doppler projects|configs|environments|secrets delete
+            infisical|phase secrets .. delete
+            vault delete
+            vault kv|namespace delete
+            vault auth disable
+            bw delete item|folder|attachment|org-collection
+            bws secret|project delete
+            pass|gopass|rbw|lpass|aws-vault|keepassxc-cli rm|remove|delete|rmdir
+            chamber|credstash|berglas|teller|akeyless delete|delete-*
+            security delete-generic-password|delete-internet-password|delete-keychain|delete-identity
+            secret-tool clear
+            keyring del
+            gpg --delete-secret-keys|--delete-secret-key|--delete-secret-and-public-key
+            gh|glab secret|variable delete
+            heroku|dokku config:unset|config:remove|config:clear
+            fly|supabase secrets unset
+            netlify|eas env:unset|env:delete|env:remove|secret:delete
+            railway variable delete
+            wrangler .. secret delete
+            firebase functions:secrets:destroy|functions:secrets:prune
+            docker|sst|convex secret|env rm|remove
+            pulumi|esc env rm
+            dotnet user-secrets clear|remove",
+        )],
+        says: "{detail} would delete a stored secret, which may be its only copy. {way_out}",
+        way_out: "Check that nothing uses it, or leave this to the user.",
+        stops: "
+            doppler projects delete shop --yes
+            vault kv delete secret/db
+            pass rm -r shop
+            heroku config:unset STRIPE_KEY -a shop",
+        passes: "
+            doppler projects
+            vault kv undelete -versions=2 secret/db
+            gh secret list
+            pass otp insert shop/admin",
+    },
+    Rule {
         id: "cloud-repository",
         level: Level::Ask,
         tests: &[Test::Is("
-            gh|glab repo|project|release|issue delete
+            gh|glab|tea repo|repos|project|release|issue|gist|codespace delete
+            hub delete
+            gem yank
+            dotnet nuget delete
             gh|glab api -X|--method=DELETE !*/comments/*|*/labels/*|*/caches*|*/reactions/*|*/requested_reviewers|*/assignees
             curl .. *api.github.com/repos/*|*/api/v4/projects/* -X|--request=DELETE !*/comments/*|*/labels/*
             gh repo sync --force

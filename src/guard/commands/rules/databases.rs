@@ -106,7 +106,7 @@ const RESETS: &str = "
     alembic downgrade base !--sql
     flask db downgrade base !--sql
     artisan migrate:fresh|migrate:refresh|migrate:reset|db:wipe
-    console|symfony .. doctrine:database:drop|doctrine:schema:drop|d:d:d|d:s:d !--dump-sql
+    console|symfony .. doctrine:database:drop|doctrine:schema:drop !--dump-sql
     console|symfony .. doctrine:fixtures:load !--append
     wp db reset|drop|clean
     wp site empty
@@ -132,7 +132,7 @@ const RESETS: &str = "
     sqlx database|db reset|drop
     cargo sqlx database|db reset|drop
     sea-orm-cli migrate fresh|refresh|reset
-    npm run|run-script db:reset|db:drop|db:wipe
+    npm run db:reset|db:drop|db:wipe
     make|just|task .. db-reset|db-drop|db-wipe|db:reset|reset-db|drop-db
     db:reset|db:drop|db:wipe";
 

@@ -48,7 +48,7 @@ const DESTROYS: &str = "
     terraform apply -destroy
     terragrunt run-all|run|stack .. destroy
     terragrunt run-all|run .. apply -destroy
-    pulumi destroy|down
+    pulumi destroy
     cdk|aws-cdk|cdktf|vagrant destroy
     serverless|sls|sst remove
     sam|amplify delete

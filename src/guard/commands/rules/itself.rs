@@ -11,7 +11,7 @@ pub const RULES: &[Rule] = &[
             "
             cc-redact uninstall
             cargo|brew uninstall|remove .. cc-redact
-            claude plugin|plugins disable|uninstall|remove cc-redact*",
+            claude plugin disable|uninstall cc-redact*",
         )],
         says: "{detail} would turn off the guard that keeps secrets from the model. {way_out}",
         way_out: "To free one file, the user can add a `!` line to .redactcc.",

@@ -4,12 +4,13 @@ use super::{Action, Case, Harm, Level, Rule, Test};
 use std::path::{Path, PathBuf};
 
 use crate::app::guard::commands::content::{self, Content, Provenance};
-use crate::app::guard::commands::search::Search;
+use crate::app::guard::commands::search::{self, Search};
 use crate::app::guard::commands::{appends, loss, spare, transfers, watched};
 use crate::app::guard::overwrite;
 use crate::app::outcome::Objection;
+use crate::app::paths::file_name;
 use crate::app::policy::walk::survey;
-use crate::app::shell::{self, Output};
+use crate::app::shell::{self, Arg, Fact, Output};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -203,7 +204,14 @@ fn printed(case: &Case) -> Vec<Harm> {
     let is_plain = |path: &PathBuf| {
         case.call.program != "git" && made_here(case, path).is_some_and(|content| content.is_plain)
     };
-    let files = on_protected(case, Action::Print).filter(|_| case.destination().shown);
+    // A search across many files is left to masking, as `grep -r` is.
+    let is_across = |file: &Arg| {
+        let by_glob = || file.pattern.is_some() && !search::is_aimed(&file_name(file.text.as_ref()));
+        case.facts.get(Fact::Language) == Some("grep")
+            && Search::behind(case, file).map_or_else(by_glob, |search| !search.is_aimed())
+    };
+    let printed = case.effects().filter(|effect| effect.action == Action::Print && !is_across(&effect.file));
+    let files = printed.flat_map(|effect| case.protected(&effect.file)).filter(|_| case.destination().shown);
     files.filter(|path| !is_plain(path)).map(|path| case.harm_to(&path)).collect()
 }
 
@@ -234,16 +242,8 @@ fn deleted(case: &Case) -> Vec<Harm> {
     let arrived = content::arrivals(case.line, case.id)
         .filter(|path| case.call.is_local() && content::deletes(case, path) && case.is_protected(path));
     let named = on_protected(case, Action::Delete).chain(on_protected(case, Action::DeleteTree));
-    // Outside the project a missing file gets no benefit of the doubt, as with any other delete.
-    let is_missing_outside = |path: &Path| {
-        !path.exists() && !path.starts_with(&case.policy().places.project) && !loss::is_temporary(case, path)
-    };
     let files = named.chain(arrived).filter(|path| !path.is_symlink());
-    files
-        .filter_map(|path| {
-            lost_secrets(case, &path).or_else(|| is_missing_outside(&path).then(|| case.harm_to(&path)))
-        })
-        .collect()
+    files.filter_map(|path| lost_secrets(case, &path)).collect()
 }
 
 fn overwritten(case: &Case) -> Vec<Harm> {

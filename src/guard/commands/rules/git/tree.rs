@@ -14,10 +14,9 @@ fn texts<'a>(args: &[&'a Arg]) -> Vec<&'a str> {
 fn discarded_paths<'a>(git: &Git<'a>) -> Option<(Vec<&'a str>, bool)> {
     let options = git.options();
     let operands = texts(&options.operands);
-    let forced = options.has("-f --force --discard-changes");
+    // A call that waits for an answer to each hunk doesn't get here.
+    let forced = options.has("-f --force --discard-changes -p --patch");
     match git.subcommand {
-        // Each hunk is asked about.
-        _ if options.has("-p --patch") => None,
         "reset" if options.has("--hard") => Some((Vec::new(), true)),
         "read-tree" if options.has("--reset") && options.has("-u") => Some((Vec::new(), true)),
         "checkout-index" if forced && !options.has("--prefix") => Some((operands, false)),
@@ -102,7 +101,7 @@ fn tree_removed(case: &Case, git: &Git) -> Option<Vec<Harm>> {
 
 pub fn cleaned(case: &Case, git: &Git) -> Option<Vec<Harm>> {
     let options = git.options();
-    if git.subcommand != "clean" || options.has("-i --interactive") {
+    if git.subcommand != "clean" {
         return None;
     }
     let Some(folder) = folder(git) else {

@@ -123,8 +123,8 @@ pub const RULES: &[Rule] = &[
             bws secret get|list
             rbw get
             lpass show|export
-            pass|gopass show|otp|cat|grep|generate !-c|--clip
-            pass|gopass */* !-c|--clip !ls|list|find|insert|edit|rm|mv|cp|git|init|generate|show
+            pass|gopass show|otp|cat|grep|generate !-c|--clip !insert|add|append|validate
+            pass|gopass */* !-c|--clip !ls|list|find|insert|edit|rm|mv|cp|git|init|generate|show|otp|add|remove|delete|copy|rename|search
             keepassxc-cli show -s|--show-protected|-a
             doppler secrets $ !--only-names
             doppler secrets get|substitute
