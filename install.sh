@@ -1,5 +1,5 @@
 #!/bin/sh
-# Puts cc-redact in ~/.local/bin and registers it with Claude Code. Run it again to upgrade.
+# Puts cc-redact in ~/.local/bin and registers it with Claude Code, or another agent. Run it again to upgrade.
 # In a checkout it builds with cargo. Elsewhere, or with CC_REDACT_RELEASES set, it downloads a release.
 
 # A shell runs nothing of a block until it has read the end, so a download cut short changes nothing.
@@ -100,13 +100,13 @@ put_in_place() {
 
 main() {
     case $* in
-        '' | --project) ;;
+        '' | --project | '--agent '?* | --agent=?*) ;;
         -h | --help)
-            echo "Usage: install.sh [--project]"
+            echo "Usage: install.sh [--project | --agent NAME]"
             echo "Puts cc-redact in ~/.local/bin, then runs 'cc-redact install' with the same option."
             return
             ;;
-        *) fail "unknown argument. Usage: install.sh [--project]" ;;
+        *) fail "unknown argument. Usage: install.sh [--project | --agent NAME]" ;;
     esac
     [ -n "${HOME:-}" ] || fail "HOME isn't set."
     bin=${HOME%/}/.local/bin work='' staged=''
@@ -115,7 +115,7 @@ main() {
 
     if [ -z "${CC_REDACT_RELEASES:-}" ] && find_checkout; then build; else download; fi
     put_in_place
-    "$bin/cc-redact" install "$@" || fail "the hooks aren't registered. Mend the above, then run: $bin/cc-redact install"
+    "$bin/cc-redact" install "$@" || fail "the hooks aren't registered. Mend the above, then run: $bin/cc-redact install${1:+ $*}"
     case :$PATH: in
         *:"$bin":* | *:"$bin"/:*) ;;
         *) printf 'The hooks work as they are. To call cc-redact by name, add %s to your PATH.\n' "$bin" ;;

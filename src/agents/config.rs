@@ -6,6 +6,7 @@ use jsonc_parser::common::Ranged;
 use serde_json::Value;
 
 use super::hook_file::document::member;
+use crate::app::git;
 use crate::app::places::Places;
 use crate::app::store::files;
 
@@ -27,7 +28,17 @@ pub fn setting(file: &Path, name: &str) -> Value {
 
 /// Where a client looks for a project's file: from the project's root down to the folder in which it started.
 pub fn in_project(places: &Places, name: &str) -> Vec<PathBuf> {
-    let folders = places.launch.ancestors().take_while(|folder| folder.starts_with(&places.project));
+    down_from(&places.project, places, name)
+}
+
+/// The same from the repository's root, which lies higher where a subfolder has our configuration.
+pub fn in_repository(places: &Places, name: &str) -> Vec<PathBuf> {
+    let mut above = places.project.ancestors().take_while(|folder| !places.home.starts_with(folder));
+    down_from(above.find(|folder| git::is_top(folder)).unwrap_or(&places.project), places, name)
+}
+
+fn down_from(root: &Path, places: &Places, name: &str) -> Vec<PathBuf> {
+    let folders = places.launch.ancestors().take_while(|folder| folder.starts_with(root));
     let mut files: Vec<PathBuf> = folders.map(|folder| folder.join(name)).collect();
     files.reverse();
     files

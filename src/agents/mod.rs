@@ -49,7 +49,6 @@ pub trait Agent: Sync {
     /// The folder of the person's settings.
     fn home(&self, places: &Places) -> PathBuf;
     /// The files that decide whether, and beside what, its hooks run.
-    #[expect(dead_code)]
     fn guard_files(&self, places: &Places) -> Vec<GuardFile>;
     /// The files that its client sends with a prompt and lets no hook mask.
     fn instructions(&self, _places: &Places) -> Vec<PathBuf> {
@@ -108,9 +107,9 @@ pub fn named(id: &str) -> Option<&'static dyn Agent> {
     ALL.into_iter().find(|agent| agent.name().id == id)
 }
 
-/// The policy that every agent gets.
+/// The policy that every agent gets. It guards the settings of them all.
 pub fn policy(places: Places) -> Policy {
-    Policy::load(places)
+    Policy::load(places).guarding(|places| ALL.iter().flat_map(|agent| agent.guard_files(places)).collect())
 }
 
 /// The places of an agent that was started in `launch`. The same files are secret whichever agent asks.

@@ -25,7 +25,7 @@ pub fn of(request: &Value) -> Option<&'static dyn Agent> {
     } else if has("timestamp") && !has("permission_mode") {
         let is_copilot =
             !has("tool_use_id") && !has("tool_response") && (event == "Stop" || !has("transcript_path"));
-        is_copilot.then_some(&Copilot)
+        (is_copilot && !event.is_empty()).then_some(&Copilot)
     } else if has("turn_id") && has("model") && folder_in("CLAUDE_PROJECT_DIR").is_none() {
         Some(&Codex)
     } else {

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::choice::Choice;
 use super::{Exit, print, reporting};
-use crate::app::agents::setup::Warning;
-use crate::app::agents::{self, Agent, claude};
+use crate::app::agents::setup::{NOT_INSTALLED, Warning};
+use crate::app::agents::{self, Agent, Name, claude};
 use crate::app::places::Places;
 
 /// Register the guard with Claude Code, or with another agent
@@ -40,9 +40,13 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-/// A line for another agent that is on this machine, unguarded.
+/// A line for another agent on this machine that is unguarded, or has the guard of an earlier release.
 fn offer(agent: &dyn Agent, places: &Places) -> Option<String> {
-    let name = agent.name();
-    (agent.is_found(places) && !agent.setup(places).ok()?.is_wanted())
-        .then(|| format!("Also found {}. To guard it: cc-redact install --agent {}\n", name.title, name.id))
+    let Name { id, title } = agent.is_found(places).then(|| agent.name())?;
+    let purpose = match agent.setup(places).ok()?.hooks.state {
+        NOT_INSTALLED => "guard it",
+        "outdated" => "renew its guard",
+        _ => return None,
+    };
+    Some(format!("Also found {title}. To {purpose}: cc-redact install --agent {id}\n"))
 }

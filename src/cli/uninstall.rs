@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::choice::Choice;
 use super::{Exit, print, reporting};
-use crate::app::agents::claude;
+use crate::app::agents::{self, Name, claude};
 use crate::app::store::backups;
 
 /// Take out of Claude Code, or another agent, what `install` put in
@@ -24,6 +24,14 @@ pub fn run(args: Args) -> Result<Exit> {
     args.choice.for_each(&places, args.project, |agent, owner| {
         reporting(|report| agent.uninstall(&places, owner, report))
     })?;
+    if !args.project && !args.choice.is_made() {
+        // These would refuse every call once the program is deleted.
+        let guarded =
+            agents::ALL[1..].iter().filter(|agent| agent.setup(&places).is_ok_and(|setup| setup.is_wanted()));
+        for Name { id, title } in guarded.map(|agent| agent.name()) {
+            print(&format!("{title} is still guarded. To end that: cc-redact uninstall --agent {id}\n"))?;
+        }
+    }
     if !args.project && !backups::all(&places).is_empty() {
         let backups = places.display(&places.backups_dir());
         print(&format!(

@@ -7,6 +7,11 @@ use crate::app::paths;
 use crate::app::places::{GuardFile, PATTERNS_FILE, Places, SETTINGS_FILE};
 
 impl Policy {
+    /// Guards the files of every agent too. They are listed only when a question needs them.
+    pub(crate) fn guarding(self, agents_files: fn(&Places) -> Vec<GuardFile>) -> Self {
+        Self { agents_files: Some(agents_files), ..self }
+    }
+
     /// Whether a change to this file could loosen the guard.
     pub fn is_guard_config(&self, path: &Path) -> bool {
         self.is_own_config(path) || !self.settings_at(path).is_empty()
@@ -54,7 +59,7 @@ impl Policy {
         let client = &self.places.client;
         let of_client =
             client.settings.iter().map(|file| GuardFile::partly(file.clone(), client.guard_settings));
-        of_client.collect::<Vec<_>>().into_iter()
+        of_client.chain(self.agents_files.into_iter().flat_map(|list| list(&self.places)))
     }
 }
 

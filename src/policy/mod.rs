@@ -22,7 +22,7 @@ pub use settings::{Kept, Layer, Level, Settings, SyncMode};
 pub use standing::{Protection, Standing};
 
 use crate::app::paths;
-use crate::app::places::{PATTERNS_FILE, Places};
+use crate::app::places::{GuardFile, PATTERNS_FILE, Places};
 use crate::app::store::backups::seen::SeenFile;
 use crate::app::store::files;
 use crate::app::store::found::Found;
@@ -30,6 +30,7 @@ use crate::app::store::found::Found;
 /// Nothing is read until a question needs it.
 pub struct Policy {
     pub places: Places,
+    agents_files: Option<fn(&Places) -> Vec<GuardFile>>,
     patterns: OnceCell<(Patterns, Option<String>)>,
     settings: OnceCell<(Settings, Vec<Kept>)>,
     checkouts: OnceCell<Vec<PathBuf>>,
@@ -42,7 +43,7 @@ pub struct Policy {
 impl Policy {
     pub fn load(places: Places) -> Self {
         let (patterns, settings, checkouts, moves, found, unchanged) = Default::default();
-        Self { places, patterns, settings, checkouts, moves, found, unchanged }
+        Self { places, agents_files: None, patterns, settings, checkouts, moves, found, unchanged }
     }
 
     pub fn settings(&self) -> &Settings {

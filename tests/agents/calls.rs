@@ -8,6 +8,27 @@ use crate::{AGENTS, answer, before, call, project, question, send, shell, verdic
 const AFTER: [&str; 4] = ["PostToolUse", "AfterTool", "after", "postToolUse"];
 
 #[test]
+fn a_protected_read_is_refused_with_the_lines_of_the_view_that_it_asked_for() {
+    let sandbox = project();
+    for (agent, read) in [
+        ("gemini", ("read_file", json!({"file_path": ".env", "start_line": 3, "end_line": 3}))),
+        ("opencode", ("read", json!({"filePath": ".env", "offset": 3, "limit": 1}))),
+        ("copilot", ("view", json!({"path": ".env", "view_range": [3, -1]}))),
+    ] {
+        let (decision, reason) = before(&sandbox, agent, read);
+        assert!(decision == "deny" && reason.ends_with("\n\nTOKEN={{REDACTED}}\n"), "{agent}: {reason}");
+    }
+}
+
+#[test]
+fn a_long_view_is_cut_and_says_how_to_get_the_rest() {
+    let sandbox = project();
+    sandbox.write(".env", String::from_iter((0..2000).map(|number| format!("KEY_{number}=é\n"))));
+    let (_, reason) = before(&sandbox, "copilot", ("view", json!({"path": ".env"})));
+    assert!(reason.len() < 9000 && reason.ends_with("view .env` prints it all]"), "{reason}");
+}
+
+#[test]
 fn writes_are_guarded_in_each_agents_words() {
     let sandbox = project();
     for (agent, tool) in
@@ -96,4 +117,59 @@ fn copilot_waits_for_a_command_unless_it_is_meant_to_run_on() {
     };
     assert_eq!(changed(json!({"command": "npm test"})), json!({"command": "npm test", "initial_wait": 600}));
     assert!(changed(json!({"command": "npm start", "mode": "async"})).is_null());
+}
+
+#[test]
+fn every_agents_hook_settings_are_guarded_against_every_agent() {
+    let sandbox = project();
+    let changes = [
+        ("~/.claude/settings.json", r#"{"disableAllHooks": true}"#),
+        ("~/.codex/hooks.json", "{}"),
+        ("~/.codex/config.toml", "[hooks.state.ours]\nenabled = false"),
+        (".codex/config.toml", "features.hooks = false"),
+        ("~/.gemini/extensions/cc-redact/hooks/hooks.json", "{}"),
+        (".gemini/settings.json", "// Ours\n{\"hooksConfig\": {\"enabled\": false}}"),
+        ("~/.config/opencode/plugins/cc-redact.js", ""),
+        (".opencode/plugins/other.js", ""),
+        ("opencode.json", r#"{"plugin": ["other"]}"#),
+        ("~/.copilot/hooks/cc-redact.json", "{}"),
+        (".github/copilot/settings.json", r#"{"disableAllHooks": true}"#),
+    ];
+    for (path, text) in changes {
+        assert_eq!(
+            sandbox.before("Write", json!({"file_path": path, "content": text})).decision(),
+            "ask",
+            "{path}"
+        );
+        for agent in AGENTS {
+            assert_eq!(
+                before(&sandbox, agent, write(agent, path, text)).0,
+                question(agent),
+                "{agent}: {path}"
+            );
+            assert_eq!(
+                before(&sandbox, agent, shell(agent, &format!("echo > {path}"))).0,
+                question(agent),
+                "{agent}: {path}"
+            );
+        }
+    }
+    for (path, text) in [
+        (".codex/config.toml", "model = 'x'"),
+        (".gemini/settings.json", "{}"),
+        ("opencode.json", r#"{"model": "x"}"#),
+        ("src/hooks/use.js", ""),
+    ] {
+        assert_eq!(before(&sandbox, "codex", write("codex", path, text)).0, "pass", "{path}");
+    }
+}
+
+#[test]
+fn settings_are_guarded_by_their_real_path_too() {
+    let sandbox = project();
+    sandbox.sh("mkdir -p ~/dots/gemini ~/.codex && ln -s dots/gemini ~/.gemini && echo {} > ~/dots/mine.json && ln -s ../dots/mine.json ~/.codex/hooks.json");
+    for path in ["~/dots/mine.json", "~/dots/gemini/extensions/cc-redact/gemini-extension.json"] {
+        assert_eq!(before(&sandbox, "gemini", write("gemini", path, "{}")).0, "ask", "{path}");
+    }
+    assert_eq!(sandbox.bash("mv ~/.codex ~/.codex-old").decision(), "ask");
 }

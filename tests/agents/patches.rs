@@ -35,6 +35,8 @@ fn each_way_to_harm_a_secret_or_the_guard_is_stopped() {
         "*** Update File: draft.json\n*** Move to: .claude/settings.json",
         "*** Update File: app.js\n@@\n const token = '{{REDACTED:TOKEN}}';\n-const retries = 2;",
         "*** Update File: app.js\n@@\n+log('{{REDACTED:TOKEN}}');",
+        "*** Update File: ~/.codex/config.toml\n@@ [hooks.state.ours]\n-enabled = true\n+enabled = false",
+        "*** Delete File: ~/.codex/config.toml",
     ] {
         assert!(!passes(&sandbox, body), "{body}");
     }

@@ -62,6 +62,15 @@ fn an_instruction_file_with_a_secret_stops_the_turn() {
 }
 
 #[test]
+fn instructions_count_from_the_repositorys_root() {
+    let mut sandbox = project();
+    sandbox.write("AGENTS.md", format!("Log in with {SECRET}\n"));
+    sandbox.sh("mv .env api && touch api/.redactcc");
+    sandbox.project.push("api");
+    assert_eq!(verdict(&prompt(&sandbox, "codex", "go")).0, "block");
+}
+
+#[test]
 fn an_import_of_a_protected_file_stops_the_turn_where_the_client_follows_it() {
     let sandbox = project();
     sandbox.sh("echo 'The settings are in @.env.' | tee AGENTS.md > GEMINI.md");

@@ -60,6 +60,7 @@ fn the_variables_that_move_a_home_are_followed() {
         sandbox.set_env(variable, sandbox.path("~/moved").to_str().unwrap());
         install(&sandbox, agent);
         assert!(sandbox.path("~/moved").join(file).is_file(), "{variable}");
+        assert_eq!(sandbox.bash(&format!("rm ~/moved/{file}")).decision(), "ask", "{variable}");
     }
 }
 
@@ -103,6 +104,15 @@ fn a_plain_install_names_the_other_agents_that_it_found() {
         status(&sandbox),
         (json!({"claude": "installed", "codex": "not installed", "opencode": "not installed"}), json!([]))
     );
+}
+
+#[test]
+fn a_plain_install_or_uninstall_names_a_guard_that_it_leaves_as_it_is() {
+    let sandbox = machine(&[(FILES[2], "// An earlier release")]);
+    assert!(
+        sandbox.run(&["install"]).stdout.contains("To renew its guard: cc-redact install --agent opencode")
+    );
+    assert!(sandbox.run(&["uninstall"]).stdout.contains("OpenCode is still guarded"));
 }
 
 #[test]

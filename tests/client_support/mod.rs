@@ -1,6 +1,6 @@
-//! The pinned Claude Code client for tests, installed from npm on first use.
+//! The pinned clients for tests, installed from npm on first use.
 //!
-//! `CC_REDACT_CLIENT_CACHE` names the folder that keeps it. The default is under `target/`.
+//! `CC_REDACT_CLIENT_CACHE` names the folder that keeps them. The default is under `target/`.
 
 #![allow(dead_code)] // Each test binary uses its own part.
 
@@ -9,12 +9,31 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io, thread};
 
-use cc_redact::doctor::Scene;
+use cc_redact::doctor::{Client, Scene};
 
 pub const PINNED: &str = "2.1.358";
 /// A client that runs command hooks but loads no mod.
 pub const WITHOUT_MODS: &str = "2.1.250";
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_cc-redact");
+/// Each other agent, with its package and the pattern of its program in `node_modules`.
+const AGENTS: [(&str, &str, &str); 4] = [
+    ("codex", "@openai/codex@0.177.3", "@openai/codex-*/vendor/*/bin/codex"),
+    ("gemini", "@google/gemini-cli@0.72.0", ".bin/gemini"),
+    ("opencode", "opencode-ai@1.19.5", "opencode-*/bin/opencode"),
+    ("copilot", "@github/copilot@1.0.102", "@github/copilot-*/copilot"),
+];
+
+/// The pinned client of any agent. `None` skips the test.
+pub fn agent(name: &str) -> Option<Client> {
+    Some(Client::new(name, &program_of(name)?).unwrap())
+}
+
+pub fn program_of(name: &str) -> Option<PathBuf> {
+    let Some((_, package, pattern)) = AGENTS.into_iter().find(|agent| agent.0 == name) else {
+        return client(PINNED);
+    };
+    installed(name, package, pattern)
+}
 
 /// A scene with these files, the pinned client and the product installed. `None` skips the test.
 pub fn guarded_scene(files: &[(&str, &str)]) -> Option<Scene> {
@@ -32,25 +51,31 @@ pub fn bare_scene(version: &str, files: &[(&str, &str)]) -> Option<Scene> {
     Some(scene)
 }
 
-/// The client's executable. `None`, after a loud notice, when there is no npm to install it.
+/// Claude Code's executable.
 pub fn client(version: &str) -> Option<PathBuf> {
+    installed("client", &format!("@anthropic-ai/claude-code@{version}"), "@anthropic-ai/*/claude")
+}
+
+/// A package's executable. `None`, after a loud notice, when there is no npm to install it.
+fn installed(name: &str, package: &str, pattern: &str) -> Option<PathBuf> {
+    let version = package.rsplit('@').next().unwrap();
     let cache = env::var_os("CC_REDACT_CLIENT_CACHE")
         .map_or_else(|| Path::new(env!("CARGO_TARGET_TMPDIR")).join("clients"), PathBuf::from);
-    let folder = std::path::absolute(cache.join(format!("client-{version}"))).unwrap();
-    if !folder.exists() && !download(version, &folder) {
+    let folder = std::path::absolute(cache.join(format!("{name}-{version}"))).unwrap();
+    if !folder.exists() && !download(package, &folder) {
         skip();
         return None;
     }
-    let packages = fs::read_dir(folder.join("node_modules/@anthropic-ai")).into_iter().flatten();
-    let found = packages.flatten().map(|entry| entry.path().join("claude")).find(|p| p.is_file());
+    let modules = glob::Pattern::escape(folder.join("node_modules").to_str().unwrap());
+    let found = glob::glob(&format!("{modules}/{pattern}")).unwrap().flatten().find(|path| path.is_file());
     Some(found.unwrap_or_else(|| panic!("no client in {}: delete that folder", folder.display())))
 }
 
 /// Makes `folder` appear whole or not at all. False when npm is missing.
-fn download(version: &str, folder: &Path) -> bool {
+fn download(package: &str, folder: &Path) -> bool {
     let cache = folder.parent().unwrap();
     fs::create_dir_all(cache).unwrap();
-    let lock = fs::File::create(cache.join(format!("client-{version}.lock"))).unwrap();
+    let lock = fs::File::create(folder.with_added_extension("lock")).unwrap();
     lock.lock().unwrap();
     if folder.exists() {
         return true;
@@ -59,7 +84,7 @@ fn download(version: &str, folder: &Path) -> bool {
     let output = Command::new("npm")
         .args(["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix"])
         .arg(staging.path())
-        .arg(format!("@anthropic-ai/claude-code@{version}"))
+        .arg(package)
         .output();
     let output = match output {
         Err(error) if error.kind() == ErrorKind::NotFound => return false,
@@ -72,7 +97,7 @@ fn download(version: &str, folder: &Path) -> bool {
 
 pub fn skip() {
     let test = thread::current().name().unwrap_or("a test").to_owned();
-    let notice = format!("SKIPPED {test}: it needs Node and npm, to run the Claude Code client or its mod");
+    let notice = format!("SKIPPED {test}: it needs Node and npm, to run a client or our code inside one");
     assert!(!env::var("CI").is_ok_and(|value| value == "true"), "{notice}");
     // The test harness captures `eprintln!`, but not the stream itself.
     io::stderr().write_all(format!("\n*** {notice} ***\n").as_bytes()).unwrap();

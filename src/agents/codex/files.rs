@@ -6,7 +6,7 @@ use toml_edit::{DocumentMut, Item};
 
 use super::{Codex, NAME};
 use crate::app::agents::Agent;
-use crate::app::agents::config::in_project;
+use crate::app::agents::config::{in_project, in_repository};
 use crate::app::agents::setup::Warning;
 use crate::app::places::{GuardFile, Places};
 use crate::app::store::files;
@@ -73,6 +73,6 @@ pub fn instructions(places: &Places) -> Vec<PathBuf> {
     let fallbacks = fallbacks.iter().filter_map(Item::as_array).flatten().filter_map(|name| name.as_str());
     let names: Vec<&str> = ["AGENTS.override.md", "AGENTS.md"].into_iter().chain(fallbacks).collect();
     let has_text = |file: &PathBuf| file.metadata().is_ok_and(|metadata| metadata.len() > 0);
-    let folders = in_project(places, "").into_iter().chain([Codex.home(places)]);
+    let folders = in_repository(places, "").into_iter().chain([Codex.home(places)]);
     folders.filter_map(|folder| names.iter().map(|name| folder.join(name)).find(has_text)).collect()
 }

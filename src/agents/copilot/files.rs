@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::{Copilot, NAME};
 use crate::app::agents::Agent;
 use crate::app::agents::bundle::{Bundle, failure_notice};
-use crate::app::agents::config::{in_project, pick, setting};
+use crate::app::agents::config::{in_project, in_repository, pick, setting};
 use crate::app::agents::instructions::with_imports;
 use crate::app::agents::setup::Warning;
 use crate::app::message::shell_word;
@@ -72,9 +72,12 @@ pub fn instructions(places: &Places) -> Vec<PathBuf> {
     let home = Copilot.home(places);
     let names =
         ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"];
-    let named =
-        names.iter().flat_map(|name| in_project(places, name)).chain([home.join("copilot-instructions.md")]);
-    let folders = in_project(places, ".github/instructions").into_iter().chain([home.join("instructions")]);
+    let named = names
+        .iter()
+        .flat_map(|name| in_repository(places, name))
+        .chain([home.join("copilot-instructions.md")]);
+    let folders =
+        in_repository(places, ".github/instructions").into_iter().chain([home.join("instructions")]);
     let below = |folder: PathBuf| {
         glob::glob(&format!("{}/**/*.instructions.md", glob::Pattern::escape(folder.to_str()?))).ok()
     };

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Gemini, NAME, extension};
 use crate::app::agents::Agent;
-use crate::app::agents::config::{in_project, pick, setting};
+use crate::app::agents::config::{in_project, in_repository, pick, setting};
 use crate::app::agents::instructions::with_imports;
 use crate::app::agents::json::strings;
 use crate::app::agents::setup::Warning;
@@ -62,7 +62,8 @@ pub fn instructions(places: &Places) -> Vec<PathBuf> {
     let mut names = vec!["GEMINI.md".to_owned()];
     names.extend(settings(places).iter().flat_map(|file| strings(&setting(file, "context.fileName"))));
     let home = Gemini.home(places);
-    let named = names.iter().flat_map(|name| in_project(places, name).into_iter().chain([home.join(name)]));
+    let named =
+        names.iter().flat_map(|name| in_repository(places, name).into_iter().chain([home.join(name)]));
     // The project's private memory lies in a folder whose name the client has chosen.
     let projects = setting(&home.join("projects.json"), "projects");
     let memory = projects[&*places.launch.to_string_lossy()]
