@@ -118,14 +118,17 @@ fn after_call(
 ) -> Outcome {
     let mut named = named_by(policy, call);
     named.iter().for_each(|path| Views::new(&policy.places, caller.session.as_deref()).remove(path));
-    let mut synced = Outcome::default();
+    let (mut synced, mut command) = (Outcome::default(), "");
     if let ToolCall::Command { line } = call {
         named.extend(secrets::named_in_command(policy, line));
         synced = env_sync::Hooks::new(policy, caller).after_command(line);
+        command = line;
     }
     // A failing command's output is masked by a later call, which isn't told what the command named.
     secrets::remember(policy, &named);
-    keep().and(outgoing::mask(&Scope::new(policy, named).showing(output), caller, output)).and(synced)
+    keep()
+        .and(outgoing::mask(&Scope::new(policy, named).after(command).showing(output), caller, output))
+        .and(synced)
 }
 
 fn walk(policy: &Policy, caller: &Caller) -> Outcome {
