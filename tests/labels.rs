@@ -131,3 +131,13 @@ fn a_deleted_secret_file_does_not_come_back_through_git() {
         );
     }
 }
+
+#[test]
+fn a_public_value_or_a_dummy_in_a_secret_file_is_hidden_only_in_its_view() {
+    let env =
+        format!("VITE_MAPS_KEY={SECRET}\nPLAN=price_{OTHER_SECRET}\nJWT_SECRET=test-secret-do-not-use\n");
+    let sandbox = Sandbox::new(&[(".env", &env)]);
+    assert_eq!(sandbox.mask(&env), env);
+    let view = sandbox.read(".env").unwrap();
+    assert!([SECRET, OTHER_SECRET, "do-not-use"].iter().all(|value| !view.contains(value)), "{view}");
+}

@@ -1,5 +1,6 @@
 //! Values that look like secrets and open nothing: public ones, dummies, hashes and encrypted ones.
 
+use super::keys::key_says_secret;
 use super::providers::provider_token;
 use super::random::looks_random;
 use super::words::{has_word, is_any, starts_with_any, words};
@@ -17,25 +18,34 @@ const DERIVED_STARTS: &str = "$2a$ $2b$ $2y$ $1$ $5$ $6$ $y$ $P$ $S$ $apr1$ $arg
     sha256- sha384- sha512- SHA256: md5: h1: ENC[ ENC( encrypted: $ANSIBLE_VAULT vault:v AQICAH AQAAAAEAACcQ AQAAAAIAAYag \
     EJ[ U2FsdGVkX1";
 
-/// Whether a value is public by design, as its key or its own start says. A URL's password never is.
+/// Whether a value is public by design, as its key or its own start says.
 pub fn is_public(key: &str, value: &str) -> bool {
-    let name = key.as_bytes();
-    let mut last =
-        words(name).map(|word| &name[word]).fold([&name[..0]; 2], |[_, before], word| [before, word]);
-    if is_any(last[1], "clientid priceid productid") {
-        last = [b"client", b"id"];
-    }
-    let is_public_id =
-        is_any(last[1], "id") && (is_any(last[0], "client product") || has_word(name, "price"));
-    let is_published =
-        has_word(name, "publishable") || (is_any(last[0], "public anon site") && is_any(last[1], "key"));
-    let is_stripe_product = value.strip_prefix("prod_").is_some_and(|id| id.len() == 14);
-    let is_wallet = value.starts_with("0x") && value.len() == 42;
-    let is_said = is_public_id || is_published || starts_with_any(key, SHIPPED);
-    let is_shown = starts_with_any(value, PUBLIC_STARTS) || value.ends_with(".apps.googleusercontent.com");
-    (is_said || is_shown || is_stripe_product || is_wallet)
-        && !has_word(name, "secret password passwd private")
+    /// `PRIVATE KEY` in base64 at each alignment. A bundle can have one after its certificate.
+    const PRIVATE_KEY: [&str; 3] = ["UFJJVkFURSBL", "BSSVZBVEUgS0", "QUklWQVRFIEtF"];
+    let is_shown = || {
+        let is_product = value.starts_with("prod_") && value.len() == 19;
+        let is_wallet = value.starts_with("0x") && value.len() == 42;
+        starts_with_any(value, PUBLIC_STARTS)
+            || value.ends_with(".apps.googleusercontent.com")
+            || ((is_product || is_wallet) && !key_says_secret(key))
+    };
+    (is_shown() || says_public(key))
+        && !says_private(key)
         && provider_token(value).is_none()
+        && !PRIVATE_KEY.iter().any(|piece| value.contains(piece))
+}
+
+fn says_public(key: &str) -> bool {
+    let name = key.as_bytes();
+    let [before, last] = words(name).fold([&name[..0]; 2], |[_, before], word| [before, &name[word]]);
+    starts_with_any(key, SHIPPED)
+        || is_any(last, "clientid priceid productid")
+        || (is_any(last, "id") && (is_any(before, "client product") || has_word(name, "price")))
+        || (is_any(last, "key") && is_any(before, "public publishable anon site"))
+}
+
+pub(super) fn says_private(key: &str) -> bool {
+    has_word(key.as_bytes(), "secret password passwd pass pwd private")
 }
 
 /// Whether a value says itself that it is made up: `test-secret-do-not-use`, or a manual's `…EXAMPLEKEY`.
@@ -62,6 +72,7 @@ pub fn is_dummy(value: &str) -> bool {
         let joined = value.to_ascii_lowercase().replace(['_', ' '], "-");
         (has_word(value.as_bytes(), MARKS)
             && has_word(value.as_bytes(), "secret key token password pass value only"))
+            || has_word(value.as_bytes(), "dummy placeholder")
             || ["do-not-use", "not-a-real", "not-real", "not-secret", "not-a-secret", "not-for-prod"]
                 .iter()
                 .any(|phrase| joined.contains(phrase))

@@ -28,7 +28,7 @@ pub use url::Url;
 
 /// Whether a word of a prose comment must be hidden. In doubt it is, since little is lost.
 pub fn is_secret_word(word: &str) -> bool {
-    is_password_shaped(word) || !secret_parts("", word, Evidence::Randomness).is_empty()
+    is_password_shaped(word) || !parts::parts_like_secrets("", word, Evidence::Randomness).is_empty()
 }
 
 /// Letters and digits in a mix that prose has no use for, such as `Summer2024!`, or a long number.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::harmless::{is_dummy, is_public, says_private};
 use super::keys::{key_names_notation, key_says_secret, key_says_secret_of};
 use super::ordinary::{is_address, is_path, is_reference, is_stock};
 use super::pairs::{is_connection_string, labelled_secrets, pairs};
@@ -39,6 +40,20 @@ const DEEPEST: usize = 4;
 
 /// The secrets in the value of a key, in order. A part may lie inside the one before it.
 pub fn secret_parts(key: &str, value: &str, evidence: Evidence) -> Vec<Part> {
+    let mut parts = parts_like_secrets(key, value, evidence);
+    parts.retain(|Part { span, label, .. }| {
+        // A URL's password is never public, and neither is what its own label calls secret.
+        let is_private = label
+            .clone()
+            .is_some_and(|label| value[span.end..].starts_with('@') || says_private(&value[label]));
+        let part = &value[span.clone()];
+        !is_dummy(part) && (is_private || !is_public(key, part))
+    });
+    parts
+}
+
+/// Like [`secret_parts`], with the public values and the dummies.
+pub(super) fn parts_like_secrets(key: &str, value: &str, evidence: Evidence) -> Vec<Part> {
     let evidence = if key_names_notation(key) { Evidence::Shape } else { evidence };
     let mut finder = Finder { text: value, evidence, depth: 0, parts: Vec::new() };
     finder.value(value, None, key_says_secret_of(key, value));

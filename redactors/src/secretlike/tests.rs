@@ -291,3 +291,31 @@ fn a_generated_password_counts_whole_whatever_syntax_it_resembles() {
     }
     assert_eq!(missed, [""; 0]);
 }
+
+#[test]
+fn a_public_value_or_a_dummy_is_no_secret() {
+    let token = format!("{}p_{RANDOM}{RANDOM}", "gh");
+    let bundle = "LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0t{R}UFJJVkFURSBLRVktLS0tLQ";
+    assert_parts(
+        Evidence::Randomness,
+        &[
+            ("STRIPE_PRO_PLAN", "price_{R}", &[]),
+            ("STRIPE_KEY", "pk_live_{R}", &[]),
+            ("STRIPE_PRODUCT", "prod_Xk3vQ9mTz7LpW2", &[]),
+            ("OAUTH_CLIENT_ID", "{R}", &[]),
+            ("VITE_MAPS_KEY", "{R}", &[]),
+            ("NEXT_PUBLIC_SENTRY_DSN", "https://{R}@o1.ingest.sentry.io/2", &[]),
+            ("JWT_SECRET", "test-secret-do-not-use", &[]),
+            ("API_KEY", "sk-dummy", &[]),
+            ("EOS_TOKEN", "<|endoftext|>", &[]),
+            ("API_KEY", "prod_Xk3vQ9mTz7LpW2", &[("prod_Xk3vQ9mTz7LpW2", Random)]),
+            ("API_KEY", "test_key_{R}", &[("test_key_R", Random)]),
+            ("VITE_CLIENT_SECRET", "{R}", &[("R", Random)]),
+            ("VITE_DB_URL", "postgres://shop:{R}@db/shop", &[("R", Random)]),
+            ("VITE_API_URL", "https://api.test/?client_secret={R}", &[("R", Random)]),
+            ("VITE_TOKEN", &token, &[(&token.replace(RANDOM, "R"), Random)]),
+            ("TLS", bundle, &[(&bundle.replace("{R}", "R"), Random)]),
+        ],
+    );
+    assert!(is_secret_word(&format!("pk_live_{RANDOM}")));
+}

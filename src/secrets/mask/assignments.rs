@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use cc_redact_redactors::Secret;
 use cc_redact_redactors::labels::{Sureness, find_labelled_knowing, literal_after};
-use cc_redact_redactors::secretlike::{Evidence, Strength, key_says_secret, looks_random, secret_parts};
+use cc_redact_redactors::secretlike::{
+    Evidence, Strength, is_public, key_says_secret, looks_random, secret_parts,
+};
 
 use super::names::Names;
 use super::{Basis, Finding};
@@ -184,8 +186,9 @@ fn find_literal<'a>(
         return if end - label.end < LONGEST_LABEL { label.end } else { end };
     };
     let literal = String::from_utf8_lossy(&text[span.clone()]);
+    let is_secret = |part: &str| looks_random(part) && !is_public(key, part);
     let parts = secret_parts("", &literal, Evidence::Randomness).into_iter().map(|part| part.span);
-    findings.extend(parts.filter(|part| looks_random(&literal[part.clone()])).map(|part| Finding {
+    findings.extend(parts.filter(|part| is_secret(&literal[part.clone()])).map(|part| Finding {
         span: span.start + part.start..span.start + part.end,
         name: key,
         basis: Basis::Label(Sureness::Random),
