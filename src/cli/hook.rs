@@ -1,6 +1,8 @@
 //! `cc-redact` with no subcommand, and `cc-redact hook AGENT`: one event on standard input, one answer.
 
 use std::io::{self, Read};
+use std::time::Duration;
+use std::{process, thread};
 
 use anyhow::{Result, ensure};
 
@@ -10,6 +12,8 @@ use crate::app::agents::{self, Agent, Answer};
 const LARGEST_EVENT: usize = 256 << 20;
 /// Holds a usual event, which then takes one read.
 const FIRST_READ: usize = 64 << 10;
+/// Gemini CLI and Copilot CLI go on unchecked when their own time is up, but not when a hook has failed.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Answer one hook event of an agent, from standard input. `install` registers this
 #[derive(clap::Args)]
@@ -25,6 +29,11 @@ pub fn run() -> Result<Exit> {
 }
 
 pub fn run_for(args: Args) -> Result<Exit> {
+    thread::spawn(|| {
+        thread::sleep(PATIENCE);
+        eprintln!("cc-redact: gave up on this event after {} seconds", PATIENCE.as_secs());
+        process::exit(1)
+    });
     answer(|input| agents::hook_of(args.agent, args.event.as_deref(), &input))
 }
 

@@ -1,8 +1,9 @@
-//! The product in the real Claude Code client, against a scripted model on loopback.
+//! The product in the real clients, against a scripted model on loopback.
 
 #[path = "../client_support/mod.rs"]
 mod client_support;
 
+mod agents;
 mod broken_program;
 mod commands;
 mod doctor;
