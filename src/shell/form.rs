@@ -64,10 +64,16 @@ impl Form {
         (steps.last() != Some(&Step::AnyWords)).then_some(Self { steps, conditions })
     }
 
-    /// The operands that spell out the form's words, if the call has this form.
-    pub fn find<'a>(&self, facts: &Facts<'a>) -> Option<Vec<&'a str>> {
-        let spelled = follow(&self.steps, facts, 0)?;
-        self.conditions.iter().all(|condition| condition.holds(facts)).then_some(spelled)
+    /// The form, and the operands that spell out its words, if the call has it.
+    pub fn find<'a>(text: &'static str, facts: &Facts<'a>) -> Option<(Rc<Self>, Vec<&'a str>)> {
+        // Most of a program's forms are for other subcommands, which shows without parsing them.
+        let first = text.split_ascii_whitespace().nth(1).filter(|word| word.starts_with(char::is_alphabetic));
+        if first.is_some_and(|word| !facts.args.iter().any(|arg| facts.spells(word, &arg.text))) {
+            return None;
+        }
+        let form = Self::of(text)?;
+        let spelled = follow(&form.steps, facts, 0)?;
+        form.conditions.iter().all(|condition| condition.holds(facts)).then_some((form, spelled))
     }
 }
 
@@ -112,7 +118,9 @@ pub fn lines_for(text: &'static str, program: &str) -> impl Iterator<Item = &'st
     let found = memchr::memmem::find_iter(text.as_bytes(), program).filter(|_| !program.is_empty());
     found.filter_map(move |start| {
         let (before, after) = (&text[..start], &text[start + program.len()..]);
-        let is_whole = (before.is_empty() || before.ends_with([' ', '|', '\n']))
+        let is_whole = (before.trim_end_matches(' ').is_empty()
+            || before.ends_with('|')
+            || before.trim_end_matches(' ').ends_with('\n'))
             && (after.is_empty() || after.starts_with([' ', '|', '\n']) || after.starts_with(": "));
         let line = is_whole.then(|| before.rfind('\n').map_or(0, |end| end + 1))?;
         (!text[line..start].trim_start().contains(' ') && !program.contains([' ', '|', '\n']))

@@ -2,6 +2,8 @@
 
 mod fact;
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use fact::Fact;
@@ -21,8 +23,9 @@ pub struct Row {
 impl Row {
     /// The row at the start of `text`. Its facts end where its example starts.
     pub fn read(text: &'static str) -> Option<Self> {
-        let (form, rest) = text.split_once(": ").filter(|_| !text.starts_with([' ', '#']))?;
-        Some(Self { form, facts: rest.split_once('$')?.0 })
+        let colon = text.match_indices(':').map(|(at, _)| at).find(|at| text[at + 1..].starts_with(' '))?;
+        let (facts, _) = text[colon + 2..].split_once('$')?;
+        (!text.starts_with([' ', '#'])).then(|| Self { form: &text[..colon], facts })
     }
 
     /// Each fact with the words after it. None for a fact that doesn't exist.
@@ -42,9 +45,31 @@ fn rows(program: &str) -> impl Iterator<Item = Row> {
     form::lines_for(TABLE, program).filter_map(Row::read)
 }
 
+/// The first of a program's names, if it has several, and the rows for both. Each is looked up once.
+fn look_up(program: &str) -> (Option<&'static str>, Rc<[Row]>) {
+    type Found = BTreeMap<String, (Option<&'static str>, Rc<[Row]>)>;
+    thread_local!(static FOUND: RefCell<Found> = RefCell::default());
+    if let Some(known) = FOUND.with_borrow(|found| found.get(program).cloned()) {
+        return known;
+    }
+    let mut own = Vec::from_iter(rows(program));
+    let same = own.iter().find(|row| row.facts.contains("Same") && row.get(Fact::Same).is_some());
+    let name = same.and_then(|row| row.form.split('|').next());
+    if let Some(name) = name.filter(|name| *name != program) {
+        let shared = Vec::from_iter(rows(name));
+        own.retain(|own| !shared.iter().any(|shared| std::ptr::eq(shared.form, own.form)));
+        own.splice(..0, shared);
+    }
+    let known = (name, Rc::<[Row]>::from(own));
+    FOUND.with_borrow_mut(|found| {
+        found.extend((!known.1.is_empty()).then(|| (program.to_owned(), known.clone())))
+    });
+    known
+}
+
 /// The options before a program's subcommand that take a value. They stand in its first row.
 pub fn global_options(program: &str) -> Option<&'static str> {
-    rows(program).next()?.get(Fact::Global)
+    look_up(program).1.first()?.get(Fact::Global)
 }
 
 /// `gh` for `bin/GH.exe`, `cat` for `gcat`, `prisma` for `prisma@latest`.
@@ -54,7 +79,7 @@ pub fn usual_name(word: &str) -> String {
     let name = name.split('@').next().unwrap_or(name).to_ascii_lowercase();
     let name = [".exe", ".cmd", ".bat"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
     let is_gnu =
-        |rest: &&str| rows(rest).any(|row| row.get(Fact::Gnu).is_some()) && rows(name).next().is_none();
+        |rest: &&str| look_up(name).1.is_empty() && rows(rest).any(|row| row.get(Fact::Gnu).is_some());
     name.strip_prefix('g').filter(is_gnu).unwrap_or(name).to_owned()
 }
 
@@ -93,13 +118,8 @@ pub struct Facts<'a> {
 impl<'a> Facts<'a> {
     pub fn of(program: &'a str, args: &'a [Arg]) -> Self {
         let called = listed_name(program);
-        let mut found = Vec::from_iter(rows(called));
-        let same = found.iter().find(|row| row.get(Fact::Same).is_some());
-        let name = same.and_then(|row| row.form.split('|').next()).unwrap_or(called);
-        if name != called {
-            found.retain(|own| !rows(name).any(|shared| std::ptr::eq(shared.form, own.form)));
-            found.splice(..0, rows(name));
-        }
+        let (name, found) = look_up(called);
+        let name = name.unwrap_or(called);
         let global = found.first().and_then(|row| row.get(Fact::Global));
         let args = global.map_or(args, |valued| Options::leading(args, valued).1);
         let mut facts = Self {
@@ -110,15 +130,17 @@ impl<'a> Facts<'a> {
             entries: Vec::new(),
             options: Options::read(args, ""),
         };
-        for row in found {
-            let Some(form) = Form::of(row.form).filter(|form| form.find(&facts).is_some()) else { continue };
+        for row in found.iter() {
+            let Some((form, _)) = Form::find(row.form, &facts) else { continue };
             for (fact, words) in row.facts().flatten() {
                 facts
                     .valued
                     .extend(fact.lists_valued_options().then_some([" ", words]).into_iter().flatten());
                 facts.entries.push(Entry { fact, words, form: form.clone() });
             }
-            facts.options = facts.read(args);
+            if args.iter().any(|arg| arg.text.starts_with('-')) {
+                facts.options = facts.read(args);
+            }
         }
         facts
     }
@@ -205,6 +227,6 @@ impl<'a> Facts<'a> {
     pub fn find_form(&self, forms: &'static str) -> Option<Vec<&'a str>> {
         let names = [self.name, self.called].into_iter().take(1 + usize::from(self.name != self.called));
         let mut lines = names.flat_map(|name| form::lines_for(forms, name));
-        lines.find_map(|rest| Form::of(rest.lines().next()?)?.find(self))
+        lines.find_map(|rest| Form::find(rest.lines().next()?, self)).map(|(_, spelled)| spelled)
     }
 }
