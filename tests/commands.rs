@@ -508,6 +508,8 @@ fn a_link_is_judged_by_what_would_happen_to_its_target() {
 #[test]
 fn everyday_commands_start_no_git() {
     let mut shop = shop();
+    // The first look for secret files asks git what it ignores.
+    shop.event("SessionStart", json!({}));
     shop.write("~/bin/git", "#!/bin/sh\necho > \"$HOME/asked\"\n");
     shop.sh("chmod +x ~/bin/git");
     shop.set_env("PATH", shop.path("~/bin").to_str().unwrap());
