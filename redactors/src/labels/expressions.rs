@@ -20,7 +20,7 @@ impl Scanner<'_> {
         if is_lookup || (label.says == Says::Vague && !is_login) || start < self.read_to.expression {
             return false;
         }
-        let is_option = byte_before(text, label.span.start) == b'-';
+        let is_option = label.is_option(text);
         let login = Label { says: Says::Password, ..label.clone() };
         let mut depth = usize::from(byte_before(text, run_back(text, start, 8, |byte| byte == b' ')) == b'(');
         let (mut at, mut gap, mut count, mut is_found) = (start, start, 0, false);

@@ -91,6 +91,13 @@ pub(super) fn name_around(text: &[u8], at: usize) -> Range<usize> {
     start..run_back(text, end, end - start, |byte| byte == b'.')
 }
 
+impl Label {
+    pub fn is_option(&self, text: &[u8]) -> bool {
+        let start = self.span.start;
+        byte_before(text, start) == b'-' && !byte_before(text, start - 1).is_ascii_alphanumeric()
+    }
+}
+
 /// What the labels of a text say. Most come many times.
 #[derive(Default)]
 pub(super) struct Labels<'a>(BTreeMap<&'a [u8], Option<Says>>);

@@ -139,6 +139,11 @@ fn field_before(text: &[u8], label: usize) -> Option<Range<usize>> {
 fn value_field(text: &[u8], field: &Range<usize>, from: usize) -> Option<(Joint, usize)> {
     const NAMES: &str = "value default content body string";
     let ahead = after(text, from, REACH);
+    // Most labels stand in no record, which this tells at little cost.
+    let near = &text[field.start.saturating_sub(REACH)..from + ahead.len()];
+    if !["lue", "LUE", "fault", "content", "body", "string"].iter().any(|piece| contains(near, piece)) {
+        return None;
+    }
     let depth = indent(line_before(text, field.start));
     let starts_record = |line: &[u8]| {
         line.trim_ascii().is_empty() || indent(line) < depth || line[..indent(line)].ends_with(b"- ")

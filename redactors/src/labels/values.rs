@@ -75,7 +75,7 @@ impl Scanner<'_> {
     /// An option's value, a directive's, or one further on in a sentence.
     fn after_blank(&mut self, label: &Label, start: usize) -> bool {
         let text = self.text;
-        let proof = if byte_before(text, label.span.start) == b'-' {
+        let proof = if label.is_option(text) {
             Proof::Place
         } else if Literal::quoted(text, start).is_some() || context::is_directive(text, label, start) {
             Proof::Assigned
