@@ -115,7 +115,7 @@ fn choices(word: &'static str) -> Option<&'static str> {
 
 /// The rest of `text` from the start of each line whose first word lists the program.
 pub fn lines_for(text: &'static str, program: &str) -> impl Iterator<Item = &'static str> {
-    let found = memchr::memmem::find_iter(text.as_bytes(), program).filter(|_| !program.is_empty());
+    let found = memchr::memmem::find_iter(text.as_bytes(), program).take_while(|_| !program.is_empty());
     found.filter_map(move |start| {
         let (before, after) = (&text[..start], &text[start + program.len()..]);
         let is_whole = (before.trim_end_matches(' ').is_empty()
