@@ -129,6 +129,19 @@ fn status_asks_codex_whether_it_trusts_the_hooks() {
 }
 
 #[test]
+fn opencode_masks_the_persons_own_command_also_in_the_request_for_a_title() {
+    let Some(client) = agent("opencode") else { return };
+    // Only the terminal UI and the server take a `!command`, so this script stands in for `opencode run`.
+    let scene =
+        furnished(&client.under(["node", "--input-type=module", "-e", include_str!("opencode_shell.js")]));
+    scene.install(Path::new(PROGRAM)).unwrap();
+
+    let run = scene.run(&Turn::saying("why")).unwrap();
+
+    assert!(run.sent().contains("queue is down") && !sample::leaks(&run.sent()), "{}", run.output);
+}
+
+#[test]
 fn copilot_is_served_by_a_projects_hooks_for_claude_code() {
     let Some(client) = agent("copilot") else { return };
     let mut scene = furnished(&client);

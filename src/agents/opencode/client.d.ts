@@ -2,7 +2,18 @@
 
 export interface Context {
   directory: string;
-  client: { tui: { showToast(toast: { body: { message: string; variant: "info" } }): Promise<unknown> } };
+  client: {
+    tui: { showToast(toast: { body: { message: string; variant: "info" } }): Promise<unknown> };
+    session: {
+      get(request: OfSession): Promise<{ data?: { title: string } }>;
+      messages(request: OfSession & { query: { limit: number } }): Promise<{ data?: Message[] }>;
+      update(request: OfSession & { body: { title: string } }): Promise<unknown>;
+    };
+  };
+}
+
+interface OfSession {
+  path: { id: string };
 }
 
 export interface Part {

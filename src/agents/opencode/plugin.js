@@ -6,6 +6,7 @@
 
 const PATIENCE_MS = 60_000;
 const MOST_REMEMBERED = 20_000;
+const TITLE_LENGTH = 60;
 
 /**
  * @param {Context} context
@@ -72,6 +73,19 @@ export const CcRedact = async (context) => {
     return [[state, "output"], [state, "error"], [state.metadata, "output"], [typed, "command"]];
   }
 
+  /**
+   * The request for a title also takes along the output of a `!command` before the first prompt, past every hook.
+   * A session that has a title makes no such request.
+   * @param {string} id
+   * @param {string} prompt
+   */
+  async function forestallTitle(id, prompt) {
+    const { session } = context.client;
+    const [own, earlier] = await Promise.all([session.get({ path: { id } }), session.messages({ path: { id }, query: { limit: 1 } })]);
+    if (!earlier.data?.length || !own.data?.title.startsWith("New session - ")) return;
+    await session.update({ path: { id }, body: { title: prompt.trim().split("\n")[0].slice(0, TITLE_LENGTH) || "Untitled" } });
+  }
+
   return {
     async "tool.execute.before"(call, { args }) {
       calls.add(call.callID);
@@ -92,7 +106,8 @@ export const CcRedact = async (context) => {
 
     // The request for a title is made from these parts, and skips the hook on the history.
     async "chat.message"({ sessionID }, { parts }) {
-      if (!sessions.has(sessionID)) await ask("start", { sessionID });
+      const isFirst = !sessions.has(sessionID);
+      if (isFirst) await ask("start", { sessionID });
       sessions.add(sessionID);
       const { note } = await ask("prompt", { sessionID });
       for (const part of parts) {
@@ -101,6 +116,7 @@ export const CcRedact = async (context) => {
       }
       const notes = [note, await mask(parts.flatMap((part) => slotsOf(part, false)), sessionID)].filter(Boolean);
       const last = parts.findLast((part) => part.type === "text");
+      if (isFirst) await forestallTitle(sessionID, last?.text ?? "");
       if (last && notes.length > 0) parts.push({ ...last, id: `${last.id}n`, synthetic: true, text: notes.join("\n") });
     },
 
