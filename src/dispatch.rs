@@ -73,12 +73,15 @@ fn before_call(policy: &Policy, caller: &Caller, call: &ToolCall) -> Outcome {
         ToolCall::Search { paths, glob } => {
             let paths = paths.iter().map(String::as_str).chain(paths.is_empty().then_some("."));
             let judge = |path| guard::search::judge(policy, &policy.places.absolute(path), glob.as_deref());
-            Outcome::objecting(paths.filter_map(judge))
+            guard::excerpt::attach(policy, Outcome::objecting(paths.filter_map(judge)), |_| true)
         }
         ToolCall::Change(files) => Outcome::objecting(files.iter().flat_map(|file| {
             on_file(policy, &file.path, |scope, path| guard::edit::judge(scope, path, &file.change))
         })),
         ToolCall::Command { line } => before_command(policy, caller, line),
+        ToolCall::Send { paths } => {
+            Outcome::objecting(paths.iter().filter_map(|path| on_file(policy, path, guard::send::judge)))
+        }
         ToolCall::Other { .. } => Outcome::default(),
     }
 }
@@ -106,7 +109,12 @@ fn before_command(policy: &Policy, caller: &Caller, line: &str) -> Outcome {
     if outcome.level() < Level::Deny {
         guard::backups::prepare(policy, caller, &script);
     }
-    outcome
+    let outcome =
+        guard::excerpt::attach(policy, outcome, |line| guard::commands::is_searched_for(&script, line));
+    Outcome {
+        needs_no_approval: guard::harmless::needs_no_approval(&policy.places, line, &script),
+        ..outcome
+    }
 }
 
 fn after_call(

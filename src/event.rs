@@ -51,6 +51,10 @@ pub enum ToolCall {
     Command {
         line: String,
     },
+    /// Sends or publishes files.
+    Send {
+        paths: Vec<String>,
+    },
     Other {
         paths: Vec<String>,
     },
@@ -63,7 +67,9 @@ impl ToolCall {
             Self::Read { path, .. } => vec![path],
             Self::Change(changes) => changes.iter().map(|file| &file.path).collect(),
             Self::Command { .. } => Vec::new(),
-            Self::Search { paths, .. } | Self::Other { paths } => paths.iter().collect(),
+            Self::Search { paths, .. } | Self::Send { paths } | Self::Other { paths } => {
+                paths.iter().collect()
+            }
         }
     }
 }

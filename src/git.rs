@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::fmt;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -30,17 +31,26 @@ impl std::error::Error for GitError {}
 
 /// What git prints for these arguments in this folder.
 pub fn run<S: AsRef<OsStr>>(folder: &Path, arguments: &[S]) -> Result<Vec<u8>, GitError> {
-    let output = Command::new("git")
+    run_with(folder, arguments, &[])
+}
+
+/// The same with standard input, all of which git must read before it prints.
+pub fn run_with<S: AsRef<OsStr>>(folder: &Path, arguments: &[S], input: &[u8]) -> Result<Vec<u8>, GitError> {
+    let mut git = Command::new("git")
         .args(["--no-optional-locks", "--no-pager", "-c", "core.quotePath=false", "-c", "color.ui=false"])
         // A repository's config can name a program here, and a question must not run it.
         .args(["-c", "core.fsmonitor=false", "-C"])
         .arg(folder)
         .args(arguments)
         .env("LC_ALL", "C")
-        .stdin(Stdio::null())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
         .stderr(Stdio::null())
-        .output()
+        .spawn()
         .map_err(|_| GitError::NotStarted)?;
+    // If git has stopped early, its exit code says so.
+    git.stdin.take().map(|mut pipe| pipe.write_all(input));
+    let output = git.wait_with_output().map_err(|_| GitError::NotStarted)?;
     if output.status.success() { Ok(output.stdout) } else { Err(GitError::Failed(output.status.code())) }
 }
 

@@ -31,7 +31,10 @@ pub fn announce(scope: &Scope, caller: &Caller, mut names: Vec<String>) -> Outco
     names.retain(|name| session.is_first(&format!("masked {name}")));
     let mut outcome = Outcome::default();
     if !names.is_empty() {
-        outcome.lines.push(format!("cc-redact: kept {} from the model.", listed(&names, ", ")));
+        outcome.lines.push(format!(
+            "cc-redact: kept {} from the model. For a wrong guess: cc-redact allow NAME",
+            listed(&names, ", ")
+        ));
         outcome.notes.extend(session.is_first("what a mask is").then(|| {
             format!(
                 "cc-redact: {{{{REDACTED:KEY}}}} stands for a secret that is hidden from you. The real value is intact, \

@@ -64,6 +64,34 @@ fn a_name_never_equals_a_known_keys() {
 }
 
 #[test]
+fn use_prints_only_this_projects_caught_secrets() {
+    let mut sandbox = Sandbox::new(&[(".env", &format!("API_KEY={OTHER_SECRET}\n"))]);
+    login(&sandbox, SECRET);
+    assert_eq!(sandbox.run(&["use", "access_token"]).stdout, format!("{SECRET}\n"));
+    let fails = |sandbox: &Sandbox, name: &str, cause: &str| {
+        let reply = sandbox.run(&["use", name]);
+        assert!(reply.code == 1 && reply.stdout.is_empty() && reply.stderr.contains(cause), "{reply:?}");
+    };
+    fails(&sandbox, "API_KEY", "comes from a file");
+    let project = std::mem::replace(&mut sandbox.project, sandbox.temp.clone());
+    fails(&sandbox, "access_token", "unknown in this project");
+    sandbox.project = project;
+    let_a_day_pass(&sandbox);
+    fails(&sandbox, "access_token", "expired");
+}
+
+#[test]
+fn the_shell_rules_let_use_feed_a_command_but_not_print() {
+    let sandbox = Sandbox::new(&[]);
+    let feeds = "curl -H \"Authorization: Bearer $(cc-redact use access_token)\" localhost";
+    assert_eq!(sandbox.bash(feeds).decision(), "pass");
+    assert_eq!(
+        sandbox.bash("cc-redact use access_token").decision(),
+        sandbox.bash("gh auth token").decision()
+    );
+}
+
+#[test]
 fn set_saves_it_by_its_mask_and_nothing_else_saves_the_mask() {
     let sandbox = Sandbox::new(&[("client.js", &format!("const access_token = '{SECRET}';\n"))]);
     login(&sandbox, SECRET);

@@ -37,6 +37,7 @@ fn a_configuration_file_of_any_stack_is_watched_for_its_secret() {
             started(&[(name, &text.replace('@', SECRET)), ("plain.yaml", "existingSecret: shop-db\n")]);
         assert!(is_known(&sandbox, SECRET), "{name}");
         assert_eq!([class(&sandbox, name), class(&sandbox, "plain.yaml")], ["watched", "ordinary"]);
+        assert_eq!(sandbox.run(&["status", "--json"]).json()["found"], json!([name]));
     }
 }
 
@@ -186,4 +187,16 @@ fn repeats_of_a_value_do_not_use_up_the_limit() {
     let same = String::from_iter((0..100).map(|number| format!("K{number}_TOKEN={OTHER_SECRET}\n")));
     (0..110).for_each(|number| sandbox.write(&format!("a{number}/.env"), &same));
     assert!(is_known(&sandbox, SECRET));
+}
+
+#[test]
+fn status_lists_each_file_with_its_keys_and_no_value() {
+    let sandbox = started(&[
+        (".env", &format!("API_KEY={SECRET}\n")),
+        ("values.yaml", &format!("adminPassword: {OTHER_SECRET}\n")),
+    ]);
+    assert!(sandbox.run(&["status"]).stdout.contains("values.yaml"));
+    let all = sandbox.run(&["status", "--all"]).stdout;
+    assert!(all.contains(".env: API_KEY") && all.contains("values.yaml: adminPassword"), "{all}");
+    assert!(!all.contains(SECRET) && !all.contains(OTHER_SECRET));
 }

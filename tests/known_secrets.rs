@@ -177,7 +177,7 @@ fn the_output_keeps_its_shape_and_each_key_is_announced_once() {
     let second = after(&format!("{SECRET} {OTHER_SECRET}"));
     assert_eq!(
         (second.line().as_str(), second.note().as_str()),
-        ("cc-redact: kept TWO_KEY from the model.", "")
+        ("cc-redact: kept TWO_KEY from the model. For a wrong guess: cc-redact allow NAME", "")
     );
     assert_eq!(after(OTHER_SECRET).line(), "");
 }

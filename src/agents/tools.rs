@@ -1,5 +1,7 @@
 //! A client's tool call in no client's words, by a table of what it calls its tools and their fields.
 
+pub mod unknown;
+
 use std::ops::Range;
 
 use serde_json::Value;
@@ -40,10 +42,8 @@ impl Tools {
 
     /// A call that lacks a field is one that the client will reject.
     pub fn call(&self, name: &Value, input: &Value) -> ToolCall {
-        let other = || ToolCall::Other {
-            paths: Vec::from_iter(text(input, self.path).or_else(|| text(input, "path"))),
-        };
-        name.as_str().and_then(|name| self.known_call(name, input)).unwrap_or_else(other)
+        let name = name.as_str().unwrap_or_default();
+        self.known_call(name, input).unwrap_or_else(|| unknown::call_of(name, input))
     }
 
     fn known_call(&self, name: &str, input: &Value) -> Option<ToolCall> {

@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand.
 
+mod allow;
 mod choice;
 mod completions;
 mod doctor;
@@ -16,6 +17,7 @@ mod style;
 mod undo;
 mod uninstall;
 mod unset;
+mod use_secret;
 mod view;
 
 use std::ffi::OsString;
@@ -43,7 +45,7 @@ pub enum Exit {
 /// OpenCode or Copilot CLI.
 ///
 /// List more files to protect in `.redactcc`. To show the agent a value, or to stop masking one that
-/// is no secret, put `reveal = ["KEY"]` in `.redactcc.toml`.
+/// is no secret, run `cc-redact allow KEY`, which adds it to `reveal` in `.redactcc.toml`.
 #[derive(Parser)]
 #[command(name = "cc-redact", version, args_conflicts_with_subcommands = true)]
 #[command(
@@ -65,6 +67,8 @@ enum Command {
     Unset(unset::Args),
     Undo(undo::Args),
     Restore(restore::Args),
+    Use(use_secret::Args),
+    Allow(allow::Args),
     Mask(mask::Args),
     Explain(explain::Args),
     Doctor(doctor::Args),
@@ -90,6 +94,8 @@ pub fn run(arguments: Vec<OsString>) -> Result<Exit> {
         Some(Command::Unset(args)) => unset::run(args),
         Some(Command::Undo(args)) => undo::run(args),
         Some(Command::Restore(args)) => restore::run(args),
+        Some(Command::Use(args)) => use_secret::run(args),
+        Some(Command::Allow(args)) => allow::run(args),
         Some(Command::Mask(args)) => mask::run(args),
         Some(Command::Explain(args)) => explain::run(args),
         Some(Command::EnvSync(args)) => env_sync::run(args),

@@ -1,5 +1,6 @@
 //! What `keys`, `set`, `unset`, `undo` and `restore` do: inspect, change and back up a secret file without showing a value.
 
+pub mod allow;
 mod carried;
 pub mod change;
 pub mod facts;

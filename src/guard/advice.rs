@@ -6,7 +6,7 @@ use cc_redact_redactors::Format;
 
 use crate::app::message::{printable, program, shell_word};
 use crate::app::places::{PATTERNS_FILE, Places};
-use crate::app::policy::{Policy, Protection, format_of};
+use crate::app::policy::{Pattern, Policy, Protection, format_of};
 
 /// A path as one word of a command that the agent can run.
 pub fn path_word(places: &Places, path: &Path) -> String {
@@ -34,9 +34,10 @@ pub fn how_to_free(policy: &Policy, protection: &Protection) -> String {
             "It lies outside the project, so no `!` line in {PATTERNS_FILE} frees it: the person must change it."
         );
     };
-    let mut pattern = String::new();
-    for letter in printable(&inside.to_string_lossy()).chars() {
-        pattern.extend("*?[]{}#".contains(letter).then_some('\\').into_iter().chain([letter]));
-    }
-    format!("The person can free it by adding the line `!{pattern}` to {PATTERNS_FILE}.")
+    let (pattern, file) =
+        (printable(&Pattern::escape(inside)), path_word(&policy.places, &protection.matched));
+    format!(
+        "The person can free it with `{} allow {file}`, or by adding the line `!{pattern}` to {PATTERNS_FILE}.",
+        program()
+    )
 }

@@ -7,11 +7,11 @@ use std::path::Path;
 use super::change::Revision;
 use crate::app::event::Change;
 use crate::app::outcome::{Objection, grounds};
-use crate::app::paths;
 use crate::app::policy::Policy;
 use crate::app::secrets::mask::marks;
-use crate::app::secrets::{Known, Scope};
+use crate::app::secrets::{Known, Scope, caught};
 use crate::app::store::files;
+use crate::app::{git, paths};
 
 /// For a command that writes `text` to a file.
 pub fn saved_mask(scope: &Scope, path: &Path, text: &str, is_appending: bool) -> Option<Objection> {
@@ -22,7 +22,10 @@ pub fn saved_mask(scope: &Scope, path: &Path, text: &str, is_appending: bool) ->
 
 pub(super) fn judge(scope: &Scope, path: &Path, revision: &Revision) -> Option<Objection> {
     let removed = || Known::dropped(scope.policy, path, &revision.before, &revision.after).into_iter().next();
-    refusal(scope, path, revision).or_else(|| Some(grounds::SECRET_REMOVED.at(path).with_key(removed()?)))
+    // Taking a password out of a committed configuration file is good work, and git keeps the old one.
+    let is_lost = |_: &String| scope.policy.is_watched_name(path) || !git::is_tracked(path);
+    refusal(scope, path, revision)
+        .or_else(|| Some(grounds::SECRET_REMOVED.at(path).with_key(removed().filter(is_lost)?)))
 }
 
 /// For a file too large to search, whose secrets any mask in a new text may stand for.
@@ -58,7 +61,8 @@ fn refusal(scope: &Scope, path: &Path, Revision { before, after }: &Revision) ->
     }
     let is_known = |name: &&str| scope.known().secrets.iter().any(|secret| secret.name == *name);
     let key = added.into_iter().filter(|_| !paths::is_prose(path)).find(is_known)?;
-    Some(grounds::MASK_AS_TEXT.at(path).with_key(key))
+    let is_caught = caught::value_of(scope.policy, key).is_some();
+    Some(if is_caught { grounds::CAUGHT_MASK_AS_TEXT } else { grounds::MASK_AS_TEXT }.at(path).with_key(key))
 }
 
 /// The names of the masks that there are more of than before. A placeholder's is empty.

@@ -25,7 +25,7 @@ pub fn verdict(policy: &Policy, caller: &Caller, outcome: &mut Outcome) -> Verdi
         Level::Off => outcome.redirect.take().map_or(Verdict::Pass, Verdict::Redirect),
         Level::Ask if caller.can.ask => Verdict::Ask(Vec::from_iter(reasons).join("\n")),
         Level::Ask => Verdict::Deny(Vec::from_iter(reasons.chain([CANNOT_ASK.to_owned()])).join("\n")),
-        Level::Deny => Verdict::Deny(reasons.next().unwrap_or_default()),
+        Level::Deny => Verdict::Deny(reasons.next().unwrap_or_default() + &outcome.attachment),
     }
 }
 

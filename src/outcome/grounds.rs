@@ -80,6 +80,10 @@ pub const MASK_AS_TEXT: Grounds = deny(
     "cc-redact: {way_out} The mask of {key} only stands for the secret, and would be saved as plain text.",
     "read {key} from the environment in {path}, or copy it between secret files with `{cc} set FILE KEY --from FILE:{key}`.",
 );
+pub const CAUGHT_MASK_AS_TEXT: Grounds = Grounds {
+    way_out: "read the value from the environment in {path}, and save it with `{cc} set FILE KEY '{{REDACTED:{key}}}'`.",
+    ..MASK_AS_TEXT
+};
 pub const MASK_UNCHECKED: Grounds = deny(
     "mask",
     "cc-redact: {way_out} {path} is {detail}, so there is no telling whether this would save a mask over a secret.",
@@ -92,6 +96,21 @@ pub const MASK_QUOTED: Grounds = deny(
     "To take the secret out of the file, write the file without it.",
 );
 pub const MASK_QUOTED_IN_WATCHED: Grounds = Grounds { way_out: "{keys_and_set}", ..MASK_QUOTED };
+pub const SEND_PROTECTED: Grounds = deny(
+    "send",
+    "cc-redact: {way_out} {path} is protected, and this would send its secrets.",
+    "leave that file out, or send a copy made with `{cc} view`.",
+);
+pub const SEND_SECRET: Grounds = deny(
+    "send",
+    "cc-redact: {way_out} This would send the secret {key} in {path}. If it is none, `{cc} allow {key}` says so.",
+    "leave that file out, or send a copy made with `{cc} mask`.",
+);
+pub const SEND_TOKEN: Grounds = ask(
+    "send",
+    "cc-redact: this would send {path}, which holds what looks like a {key}. {way_out}",
+    "Allow it only if that is made up, or have a copy made with `{cc} mask` sent.",
+);
 pub const SET_LOSES: Grounds = ask(
     "set",
     "cc-redact: after this `{detail}`, {path} no longer holds the secret of {key}. {way_out}",

@@ -10,7 +10,11 @@ use crate::app::policy::Level;
 pub struct Outcome {
     /// The strictest gives the verdict.
     pub objections: Vec<Objection>,
+    /// What a refusal carries after its reason.
+    pub attachment: String,
     pub redirect: Option<Redirect>,
+    /// The call shows no more than a read that needs no prompt.
+    pub needs_no_approval: bool,
     /// The event's texts that changed, by index.
     pub changed: Vec<(usize, String)>,
     /// For the model alone.
@@ -78,6 +82,8 @@ impl Outcome {
 
     pub fn and(mut self, other: Self) -> Self {
         self.objections.extend(other.objections);
+        self.attachment += &other.attachment;
+        self.needs_no_approval |= other.needs_no_approval;
         self.redirect = self.redirect.or(other.redirect);
         self.changed.extend(other.changed);
         self.notes.extend(other.notes);

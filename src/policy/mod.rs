@@ -2,8 +2,10 @@
 
 pub mod builtin;
 mod content;
+mod edit_settings;
 mod guard_files;
 mod home;
+mod manifests;
 mod patterns;
 mod settings;
 mod standing;
@@ -17,6 +19,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use cc_redact_redactors::Format;
+pub use edit_settings::edit_settings;
+pub use manifests::only_describes_secrets;
 pub use patterns::{Pattern, Patterns};
 pub use settings::{Kept, Layer, Level, Settings, SyncMode};
 pub use standing::{Protection, Standing};
@@ -109,22 +113,20 @@ impl Policy {
     }
 
     /// A linked worktree without a `.redactcc` of its own goes by the main checkout's.
+    pub(crate) fn patterns_file(&self) -> PathBuf {
+        let own = self.places.project.join(PATTERNS_FILE);
+        let of_main = || Some(self.main_checkout()?.join(PATTERNS_FILE)).filter(|file| file.exists());
+        if own.exists() { own } else { of_main().unwrap_or(own) }
+    }
+
     fn loaded_patterns(&self) -> &(Patterns, Option<String>) {
-        self.patterns.get_or_init(|| {
-            let project = &self.places.project;
-            let text = files::read_text(&project.join(PATTERNS_FILE)).or_else(|error| {
-                let main = (error.kind() == ErrorKind::NotFound).then(|| self.main_checkout());
-                files::read_text(&main.flatten().ok_or(error)?.join(PATTERNS_FILE))
-            });
-            match text {
-                Ok(text) => (Patterns::parse(&text), None),
-                Err(error) if error.kind() == ErrorKind::NotFound => (Patterns::default(), None),
-                Err(error) => {
-                    let problem = format!(
-                        "{PATTERNS_FILE} can't be read ({error}), so only the built-in patterns apply."
-                    );
-                    (Patterns::default(), Some(problem))
-                }
+        self.patterns.get_or_init(|| match files::read_text(&self.patterns_file()) {
+            Ok(text) => (Patterns::parse(&text), None),
+            Err(error) if error.kind() == ErrorKind::NotFound => (Patterns::default(), None),
+            Err(error) => {
+                let problem =
+                    format!("{PATTERNS_FILE} can't be read ({error}), so only the built-in patterns apply.");
+                (Patterns::default(), Some(problem))
             }
         })
     }

@@ -1,5 +1,6 @@
 //! Lists of path patterns by gitignore's rules, with letter case ignored.
 
+use std::path::Path;
 use std::sync::OnceLock;
 
 use globset::{Glob, GlobBuilder, GlobSet};
@@ -44,6 +45,17 @@ impl Pattern {
             compiled: OnceLock::new(),
         };
         (text.len() <= LONGEST_LAZY || pattern.compiled().is_some()).then_some(pattern)
+    }
+
+    /// The text of a pattern that matches this very path, from the project's root.
+    pub(crate) fn escape(path: &Path) -> String {
+        let escaped = |letter: char| match letter {
+            // A line can't hold it.
+            _ if letter.is_control() => vec!['?'],
+            '*' | '?' | '[' | ']' | '{' | '}' | '#' => vec!['\\', letter],
+            _ => vec![letter],
+        };
+        path.to_string_lossy().chars().flat_map(escaped).collect()
     }
 
     /// Whether it matches a folded path from the project's root, or a folder above that path.

@@ -55,7 +55,7 @@ impl Policy {
         if protection.format.is_none() && protection.line.is_some() {
             protection.format = names.iter().find_map(|name| format_of(name));
         }
-        Some(protection)
+        Some(protection).filter(|protection| !self.is_open_manifest(&protection.matched))
     }
 
     /// What the patterns say of this very name, with no symlink followed.

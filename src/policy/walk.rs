@@ -41,10 +41,13 @@ pub fn survey(policy: &Policy, folder: &Path) -> Survey {
 /// Goes `depth` levels down and looks at `most` entries at most, level by level: what a limit cuts
 /// off is the deepest.
 pub fn survey_within(policy: &Policy, folder: &Path, depth: usize, most: usize) -> Survey {
-    survey_noting(policy, folder, depth, most, None)
+    let mut survey = survey_noting(policy, folder, depth, most, None);
+    let open = Vec::from_iter(survey.protected.extract_if(.., |file| policy.is_open_manifest(file)));
+    survey.watched.extend(open);
+    survey
 }
 
-/// Also notes in `others` the files that only their content can give away.
+/// Goes by names alone, and notes in `others` the files that only their content can give away.
 pub(crate) fn survey_noting(
     policy: &Policy,
     folder: &Path,

@@ -8,7 +8,7 @@ use crate::app::paths;
 impl Policy {
     /// Whether a file mixes settings with the odd secret. One that is protected too is protected.
     pub fn is_watched(&self, path: &Path) -> bool {
-        self.is_watched_by_any_name(path) || self.found(path).is_some()
+        self.is_watched_by_any_name(path) || self.is_open_manifest(path) || self.found(path).is_some()
     }
 
     pub(crate) fn is_watched_by_any_name(&self, path: &Path) -> bool {

@@ -27,10 +27,11 @@ pub struct Inventory {
 impl Inventory {
     /// Where none is stored, or what is stored may be wrong, it takes a walk.
     pub fn load(policy: &Policy) -> Self {
-        let (places, found) = (&policy.places, policy.found_files());
+        // The policy's own copy may be from before a walk of this very event.
+        let (places, found) = (&policy.places, List::Found.load(&policy.places).with_signs);
         let is_sound = || index::is_writable(places) && !(found.is_empty() && List::Found.is_damaged(places));
         match Index::load(places).filter(|_| is_sound()) {
-            Some(index) => Self { index, found: found.to_vec() },
+            Some(index) => Self { index, found },
             None => Self::walk(policy),
         }
     }

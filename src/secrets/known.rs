@@ -13,7 +13,7 @@ use super::positions;
 use super::reveal::Reveal;
 use super::sources::{Source, Sources};
 use crate::app::paths;
-use crate::app::policy::{Policy, templates};
+use crate::app::policy::{Policy, only_describes_secrets, templates};
 use crate::app::store::caught::CaughtSecret;
 use crate::app::store::files;
 use crate::app::store::found::{Found, Position, Sign};
@@ -139,6 +139,14 @@ impl Known {
         self.secrets.iter().map(|secret| secret.value.expose()).collect::<BTreeSet<_>>().len()
     }
 
+    /// The names of the secrets in one file, each once.
+    pub(super) fn keys_of(policy: &Policy, source: &Source) -> Vec<String> {
+        let mut known = Self::default();
+        known.add_file(policy, source);
+        let mut seen = HashSet::new();
+        known.secrets.into_iter().map(|secret| secret.name).filter(|name| seen.insert(name.clone())).collect()
+    }
+
     pub(super) fn proven(&self) -> Self {
         let secrets = self.secrets.iter().filter(|secret| secret.stops_work).cloned().collect();
         Self { secrets, revealed: self.revealed.clone(), ..Self::default() }
@@ -209,6 +217,7 @@ impl Known {
             return self.add_found(policy, found, found.values_in(text));
         }
         match source.format.and_then(|format| scan(format, text).ok()) {
+            _ if only_describes_secrets(&source.path, text) => {}
             Some(scan) => self.add_entries(policy, source, text, &scan.entries),
             None if text.contains('\0') => {}
             None => self.add(harvest::opaque_secrets(&paths::file_name(&source.path), text), "", false),

@@ -3,6 +3,7 @@
 pub mod caught;
 mod diffs;
 pub mod harvest;
+pub mod history;
 mod inventory;
 mod known;
 pub mod mask;
@@ -148,6 +149,24 @@ impl<'a> Scope<'a> {
         keys.dedup();
         keys
     }
+
+    /// The names of the private keys and providers' tokens in a text, whether or not we have met them before.
+    pub(crate) fn shapes_in(&self, text: &[u8]) -> Vec<String> {
+        let mut unknown = Known::default();
+        unknown.revealed.clone_from(&self.known().revealed);
+        let masker = Masker::new(&unknown, text.len());
+        let shaped = masker.findings(text).into_iter().filter(|finding| finding.basis == mask::Basis::Shape);
+        shaped.map(|finding| finding.name.to_owned()).collect()
+    }
+}
+
+/// Each file that holds secrets, with their names, and whether only its content gave it away.
+pub fn keys_by_file(policy: &Policy) -> Vec<(PathBuf, Vec<String>, bool)> {
+    let sources = Sources::gather(policy, Inventory::load(policy), &[]).files.into_iter();
+    let listed = sources
+        .filter(|source| source.backup.is_none())
+        .map(|source| (source.path.clone(), Known::keys_of(policy, &source), source.found.is_some()));
+    listed.filter(|(_, keys, _)| !keys.is_empty()).collect()
 }
 
 /// Walks the project and stores where its secret files lie. The result is a line for the person, if the walk was cut short.

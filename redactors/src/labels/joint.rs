@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::literal::after_quote;
 use super::text::{
-    after_blanks, byte_at, byte_before, ends_line, is_quote, line_after, line_before, run, run_back,
-    starts_with,
+    after_blanks, byte_at, byte_before, contains, ends_line, is_quote, line_after, line_before, run,
+    run_back, starts_with,
 };
 use crate::secretlike::words::{has_word, is_any};
 
@@ -53,6 +53,8 @@ pub(super) fn after_label(text: &[u8], label: &Range<usize>) -> Option<(Joint, u
             return None;
         }
         b'|' if at == closed => return None,
+        // A template's filter, not a table's next cell.
+        b'|' if contains(line_before(text, label.start), "{{") => return None,
         b'(' if at > closed && after_quote(text, at + 1).is_none() => {}
         _ => {
             for (joint, signs) in SIGNS {

@@ -34,6 +34,7 @@ pub(super) fn spell(mut request: Value, event: Event, verdict: Verdict, mut outc
                 refilled(request["tool_response"].take(), output, &mut outcome.changed),
             );
         }
+        (Verdict::Pass, _) if outcome.needs_no_approval => reply.set("permissionDecision", "allow"),
         (Verdict::Pass, _) => {}
     }
     reply.finish(events::name(&request), outcome)

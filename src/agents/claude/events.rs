@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::app::agents::json::{strings, take_texts, text};
+use crate::app::agents::tools::unknown;
 use crate::app::event::{Caller, Change, Event, FileChange, Prompt, Replacement, ToolCall};
 
 /// How many lines the client reads when it is given no limit.
@@ -57,7 +58,8 @@ pub fn read(request: &mut Value) -> Result<Option<Event>> {
 
 fn call_in(request: &Value) -> Result<ToolCall> {
     let input = &request["tool_input"];
-    let call = match request["tool_name"].as_str().unwrap_or("Edit") {
+    let tool = request["tool_name"].as_str().unwrap_or("Edit");
+    let call = match tool {
         "Read" => path_in(input).map(|path| ToolCall::Read { path, lines: lines_in(input) }),
         "Grep" if input["output_mode"] == "content" => {
             Some(ToolCall::Search { paths: strings(&input["path"]), glob: text(input, "glob") })
@@ -66,8 +68,7 @@ fn call_in(request: &Value) -> Result<ToolCall> {
         "Bash" | "Monitor" => text(input, "command").map(|line| ToolCall::Command { line }),
         _ => None,
     };
-    let paths = || Vec::from_iter(path_in(input).or_else(|| text(input, "path")));
-    Ok(call.unwrap_or_else(|| ToolCall::Other { paths: paths() }))
+    Ok(call.unwrap_or_else(|| unknown::call_of(tool, input)))
 }
 
 fn path_in(input: &Value) -> Option<String> {

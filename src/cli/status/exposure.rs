@@ -39,6 +39,12 @@ pub fn warnings(scope: &Scope, survey: &Survey) -> impl Iterator<Item = Warning>
             "Add it to .gitignore",
         ),
         Warning::about(
+            "committed",
+            "Already in the last commit",
+            scope.keys_in_head(),
+            "Rotate it. If it is no secret, run: cc-redact allow NAME",
+        ),
+        Warning::about(
             "secret-in-template",
             "A real secret in a template",
             in_templates.collect(),

@@ -18,6 +18,7 @@ use crate::app::message::printable;
 use crate::app::places::{PATTERNS_FILE, SETTINGS_FILE};
 use crate::app::policy::walk::survey;
 use crate::app::policy::{Kept, Policy};
+use crate::app::secrets;
 use crate::app::secrets::Scope;
 use crate::app::store::backups;
 
@@ -29,6 +30,9 @@ pub struct Args {
     /// Print JSON, with every list in full
     #[arg(long)]
     json: bool,
+    /// Also list each file that holds secrets, with their keys
+    #[arg(long)]
+    all: bool,
 }
 
 #[derive(Serialize)]
@@ -38,6 +42,9 @@ struct Status {
     project: String,
     protected: Vec<String>,
     watched: Vec<String>,
+    /// The watched files that only their content gives away.
+    found: Vec<String>,
+    files: Vec<SecretFile>,
     known_secrets: usize,
     backups: Backups,
     turned_off: Vec<TurnedOff>,
@@ -53,6 +60,12 @@ struct Backups {
     automatic: bool,
 }
 
+#[derive(Serialize)]
+struct SecretFile {
+    file: String,
+    keys: Vec<String>,
+}
+
 /// What one file of our own configuration takes away from the guard.
 #[derive(Serialize)]
 struct TurnedOff {
@@ -63,6 +76,9 @@ struct TurnedOff {
 pub fn run(args: Args) -> Result<Exit> {
     let status = Status::of(&Policy::load(claude::locate(None)?))?;
     print(&if args.json { serde_json::to_string_pretty(&status)? + "\n" } else { status.screen() })?;
+    for SecretFile { file, keys } in status.files.iter().filter(|_| args.all && !args.json) {
+        print(&format!("{file}: {}\n", keys.join(", ")))?;
+    }
     Ok(if status.warnings.is_empty() { Exit::Success } else { Exit::Finding })
 }
 
@@ -77,11 +93,18 @@ impl Status {
         warnings.extend(limits);
         let problems = [policy.problems(), commands::problems(policy)].concat();
         warnings.extend(problems.iter().map(|line| Warning::new("config", line, Vec::new(), "")));
+        let with_keys = secrets::keys_by_file(policy);
+        let found = Vec::from_iter(
+            with_keys.iter().filter(|(.., is_found)| *is_found).map(|(file, ..)| file.clone()),
+        );
+        let listed = |(file, keys, _)| SecretFile { file: shown(policy, &[file]).concat(), keys };
         Ok(Self {
             setup,
             project: printable(&places.project.to_string_lossy()),
             protected: shown(policy, &files.protected),
             watched: shown(policy, &files.watched),
+            found: shown(policy, &found),
+            files: with_keys.into_iter().map(listed).collect(),
             known_secrets: scope.known().count(),
             backups: Backups {
                 folder: places.display(&places.backups_dir()),
@@ -96,9 +119,13 @@ impl Status {
 
 /// Paths from the root of the project, those nearest to it first.
 fn shown(policy: &Policy, files: &[PathBuf]) -> Vec<String> {
-    let mut files: Vec<_> = files.iter().map(|file| policy.relative(file).unwrap_or(file)).collect();
-    files.sort_by_key(|file| file.components().count());
-    files.iter().map(|file| printable(&file.to_string_lossy())).collect()
+    let name = |file: &PathBuf| match policy.relative(file) {
+        Some(inside) => (inside.components().count(), printable(&inside.to_string_lossy())),
+        None => (usize::MAX, policy.places.display(file)),
+    };
+    let mut files = Vec::from_iter(files.iter().map(name));
+    files.sort_by_key(|(depth, _)| *depth);
+    files.into_iter().map(|(_, name)| name).collect()
 }
 
 fn turned_off(policy: &Policy) -> Vec<TurnedOff> {

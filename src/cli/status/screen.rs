@@ -16,7 +16,7 @@ impl Status {
         rows.extend([
             ("Project", tail(&self.project, COLUMNS - LABEL)),
             ("Protected", files(&self.protected)),
-            ("Watched", files(&self.watched)),
+            ("Watched", files(&[&self.found[..], &self.watched].concat())),
             (
                 "Secrets",
                 format!("{} known, from these files, your home and the environment", self.known_secrets),

@@ -33,7 +33,7 @@ use crate::app::message::printable;
 use crate::app::outcome::{Grounds, Objection, grounds};
 use crate::app::policy::{Level, Policy};
 use crate::app::secrets::{self, Scope};
-use crate::app::shell::{Git, Host, Limit, Script, UNKNOWN, is_known};
+use crate::app::shell::{Facts, Git, Host, Limit, Script, UNKNOWN, is_known};
 
 pub fn past_limit(limit: Limit) -> Objection {
     // A slow disk or a huge repository is no fault of the command.
@@ -63,6 +63,16 @@ pub fn judge(scope: &Scope, script: &Script) -> Vec<Objection> {
 pub fn scope<'a>(policy: &'a Policy, line: &str, script: &Script) -> Scope<'a> {
     let commits = script.calls.iter().filter_map(Git::read).any(|git| git.subcommand == "commit");
     Scope::new(policy, if commits { secrets::named_in_command(policy, line) } else { Vec::new() })
+}
+
+/// Whether the command's first search, if it has one, may pick this line.
+pub fn is_searched_for(script: &Script, line: &str) -> bool {
+    let mut facts = script.calls.iter().map(|call| Facts::of(&call.program, &call.args));
+    facts
+        .find_map(|facts| {
+            Some(filters::search(&facts)?.0.may_match(line) || facts.options.has("-v --invert-match"))
+        })
+        .unwrap_or(true)
 }
 
 fn objection(case: &Case, family: &Family, rule: &Rule, harm: Harm) -> Objection {

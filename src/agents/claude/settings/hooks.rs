@@ -5,6 +5,7 @@ use crate::app::agents::hook_file::{Author, Group, Hook, Hooks};
 use crate::app::agents::program::installed_program;
 use crate::app::message::shell_word;
 
+/// A hook that someone wrote by hand must run for these at least. Ours runs for all, since any tool may take a path.
 const GUARDED_TOOLS: &str = "Read|Grep|Edit|MultiEdit|Write|NotebookEdit|Bash|Monitor";
 const EVENTS: [&str; 7] = [
     "PreToolUse",
@@ -42,7 +43,7 @@ impl Hooks for Launcher<'_> {
                 command: self.command(event),
                 on_failure: guards.then_some("block"),
             };
-            Group { event, matcher: if guards { GUARDED_TOOLS } else { "" }, hooks: [hook] }
+            Group { event, matcher: "", hooks: [hook] }
         };
         EVENTS.map(group).into()
     }

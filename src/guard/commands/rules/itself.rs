@@ -1,7 +1,8 @@
 //! The guard itself: removing it, or changing its configuration.
 
-use super::{Action, Case, Harm, Level, Rule, Test};
 use std::path::Path;
+
+use super::{Action, Case, Harm, Level, Rule, Test};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -22,6 +23,15 @@ pub const RULES: &[Rule] = &[
             cc-redact uninstall --help
             cc-redact status
             cc-redact env-sync check",
+    },
+    Rule {
+        id: "guard-allow",
+        level: Level::Ask,
+        tests: &[Test::Is("cc-redact allow")],
+        says: "{detail} would show the agent a value or a file that is hidden now. {way_out}",
+        way_out: "Approve it only if that is no secret.",
+        stops: "cc-redact allow DATABASE_URL",
+        passes: "cc-redact allow --help",
     },
     Rule {
         id: "guard-config",

@@ -2,8 +2,9 @@
 
 mod selection;
 
-use super::{Level, Rule, Test};
 use selection::{is_seen, is_seen_whole, remote_environment, shows_sensitive_output};
+
+use super::{Level, Rule, Test};
 
 const SAYS: &str = "{detail} would print a secret that masking doesn't know. {way_out}";
 const WAY_OUT: &str = "Capture it, as in `NAME=$(...)`, pipe it to the program that needs it, or save it with `| {cc} set FILE KEY --stdin`.";
@@ -14,6 +15,7 @@ pub const RULES: &[Rule] = &[
         level: Level::Deny,
         tests: &[Test::When("
             gh auth token
+            cc-redact use
             gh|glab auth status -t|--show-token
             gh|glab config get *token
             gh auth git-credential get

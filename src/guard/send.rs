@@ -1,0 +1,23 @@
+//! The upload rule, for a tool that sends or publishes files.
+
+use std::path::Path;
+
+use crate::app::outcome::{Objection, grounds};
+use crate::app::policy::walk;
+use crate::app::secrets::Scope;
+use crate::app::store::files;
+
+pub fn judge(scope: &Scope, path: &Path) -> Option<Objection> {
+    let protected = match path.is_dir() {
+        true => walk::survey(scope.policy, path).protected.into_iter().next(),
+        false => (path.exists() && scope.policy.protection(path).is_some()).then(|| path.to_owned()),
+    };
+    if let Some(file) = protected {
+        return Some(grounds::SEND_PROTECTED.at(&file));
+    }
+    let bytes = files::read(path).ok()?;
+    if let Some(key) = scope.keys_in(&bytes).into_iter().next() {
+        return Some(grounds::SEND_SECRET.at(path).with_key(key));
+    }
+    Some(grounds::SEND_TOKEN.at(path).with_key(scope.shapes_in(&bytes).into_iter().next()?))
+}
