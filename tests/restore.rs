@@ -294,6 +294,24 @@ fn damaged_lists_lose_no_secret() {
 }
 
 #[test]
+fn a_folder_that_someone_else_put_into_the_store_stays() {
+    let own = format!("{STATE}/backups/by-hand/notes");
+    let sandbox = started(&[(".env", &holding(SECRET)), (&own, "mine")]);
+    assert_eq!(sandbox.text(&own), "mine");
+}
+
+#[test]
+fn parallel_hooks_make_one_copy_and_tell_once() {
+    let sandbox = started(&[(".env", &holding(SECRET))]);
+    sandbox.write(".env", holding(OTHER_SECRET));
+    let told = std::thread::scope(|scope| {
+        let calls = [(); 8].map(|()| scope.spawn(|| after(&sandbox, "make").note().contains("restore")));
+        calls.into_iter().filter_map(|call| call.join().unwrap().then_some(())).count()
+    });
+    assert_eq!((told, copies_with(&sandbox, SECRET), copies_with(&sandbox, OTHER_SECRET)), (1, 1, 1));
+}
+
+#[test]
 fn a_state_folder_that_cannot_be_written_is_announced_and_blocks_nothing() {
     let sandbox = Sandbox::with_git(&[("a/.env", &holding(SECRET)), (STATE, "a file in the folder's place")]);
     assert!(start(&sandbox).line().contains("no backup can be kept"));

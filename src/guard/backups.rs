@@ -17,17 +17,25 @@ pub fn keep(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
     if caller.is_trial {
         return Outcome::default();
     }
-    if let Event::After { call: ToolCall::Command { line }, .. } = event {
-        sandbox::end_changes(policy, &changed_in(policy, line));
-    }
-    let is_start = matches!(event, Event::SessionStart);
-    let mut report = if is_start { keep::back_up_at_start(policy) } else { keep::back_up(policy) };
+    let mut report = match event {
+        Event::SessionStart => keep::back_up_at_start(policy),
+        // After a redirect, the client names the view and no longer the file.
+        Event::Before(call) => keep::back_up_naming(
+            policy,
+            call.paths().into_iter().map(|path| policy.places.absolute(path)).collect(),
+        ),
+        Event::After { call: ToolCall::Command { line }, .. } => {
+            sandbox::end_changes(policy, &changed_in(policy, line));
+            keep::back_up(policy)
+        }
+        _ => keep::back_up(policy),
+    };
     let remembers = || {
         let session = Session::new(&policy.places, caller.session.as_deref());
         !session.is_first(TOPIC) || session.has_had(TOPIC)
     };
     // Where nothing can be stored, "once" would be at every call.
-    if !report.problems.is_empty() && !is_start && !remembers() {
+    if !report.problems.is_empty() && !matches!(event, Event::SessionStart) && !remembers() {
         report.problems.clear();
     }
     let vanished =

@@ -51,7 +51,14 @@ impl Vanished {
 
 /// Copies the files that are new or have changed. With no change, it costs one read and a `stat` for each.
 pub(crate) fn back_up(policy: &Policy) -> Report {
+    back_up_naming(policy, Vec::new())
+}
+
+/// The same for a call that names these files, which no walk may have found yet.
+pub(crate) fn back_up_naming(policy: &Policy, mut named: Vec<PathBuf>) -> Report {
     let seen = Seen::load(&policy.places);
+    named.retain(|path| !seen.files.iter().any(|file| file.path == *path));
+    secrets::remember(policy, &named);
     let is_listed = !seen.listings.contains(&State::Unsure) && seen.listings == listings(&policy.places);
     if is_listed && seen.files.iter().all(SeenFile::is_unchanged) {
         policy.unchanged.set(Some(seen.files));

@@ -9,7 +9,7 @@ use crate::app::places::Places;
 use crate::app::store::{files, name_for, path_text};
 use crate::app::sys::{self, Stamp};
 
-pub(super) const FOLDER: &str = "seen";
+const FOLDER: &str = "seen";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Seen {

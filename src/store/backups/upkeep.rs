@@ -5,9 +5,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::log::names_in;
-use super::{Backups, Record, now, seen};
+use super::{Backups, Record, now};
 use crate::app::places::Places;
-use crate::app::store::files;
+use crate::app::store::{files, name_for};
 use crate::app::sys;
 
 pub(crate) const LARGEST_STORE: u64 = 100 << 20;
@@ -46,11 +46,13 @@ fn sources_of(all: &[Backups]) -> Vec<(PathBuf, PathBuf)> {
 
 /// The backups of every file, but those that a newer release made.
 pub(crate) fn all(places: &Places) -> Vec<Backups> {
-    all_in(&places.backups_dir())
+    all_in(&places.backups_dir()).into_iter().filter(|backups| backups.versions().next().is_some()).collect()
 }
 
 fn all_in(store: &Path) -> Vec<Backups> {
-    let folders = names_in(store).filter(|name| ![SOURCES, seen::FOLDER].contains(&name.as_str()));
+    // Whatever else someone has put there is left alone.
+    let folders = names_in(store)
+        .filter(|name| name.len() == name_for(b"").len() && u64::from_str_radix(name, 16).is_ok());
     folders.filter_map(|name| Backups::in_folder(store.join(name)).ok()).collect()
 }
 
