@@ -23,6 +23,7 @@ mod app {
     pub mod shell;
     pub mod store;
     pub mod sys;
+    pub mod wire;
 }
 mod compat;
 

@@ -1,10 +1,10 @@
 //! The figures of docs/performance.md: `cargo bench`. Each is a ratio of programs that run in turn.
 
+mod build;
 mod project;
 mod timing;
 
 use std::path::PathBuf;
-use std::process::Command;
 
 use project::{Project, Size};
 use timing::{Job, medians};
@@ -13,20 +13,11 @@ const CALL_RUNS: usize = 400;
 const BULK_RUNS: usize = 7;
 
 fn main() {
-    let binary = installed_build();
+    let binary = build::installed();
     let project = Project::new(Size::USUAL);
     hook_calls(&project, &binary);
     masking(&project, &binary);
     growth(&binary);
-}
-
-/// Cargo's own build of the binary is linked dynamically, unlike the one that people get.
-fn installed_build() -> String {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/build.sh");
-    let built =
-        Command::new("sh").arg(script).stderr(std::process::Stdio::inherit()).output().expect("sh runs");
-    assert!(built.status.success(), "the build failed");
-    String::from_utf8_lossy(&built.stdout).trim().to_owned()
 }
 
 fn on_path(program: &str) -> Option<String> {

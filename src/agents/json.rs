@@ -14,7 +14,7 @@ pub fn parse(input: &[u8]) -> Result<Value> {
 }
 
 /// JavaScript can cut a string in the middle of an emoji, and serde_json rejects the half.
-fn without_lone_surrogates(text: &str) -> String {
+pub fn without_lone_surrogates(text: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let (mut mended, mut rest) = (String::with_capacity(text.len()), text);
     while let Some(backslash) = rest.find('\\') {

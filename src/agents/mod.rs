@@ -8,7 +8,8 @@ pub mod copilot;
 pub mod gemini;
 mod hook_file;
 mod instructions;
-mod json;
+pub mod json;
+pub mod launch;
 pub mod opencode;
 mod patch;
 mod program;
@@ -22,6 +23,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
+use self::launch::Launch;
 use self::setup::{Setup, Warning};
 use crate::app::dispatch::dispatch;
 use crate::app::event::{Abilities, Caller, Event, Words};
@@ -68,6 +70,14 @@ pub trait Agent: Sync {
     fn uninstall(&self, places: &Places, owner: Owner, report: &mut String) -> Result<()>;
     fn setup(&self, places: &Places) -> Result<Setup>;
 
+    /// Sends its requests through `run`, or says why that can't be done.
+    fn redirect(&self, launch: &mut Launch) -> Result<()>;
+
+    /// As `status` words it.
+    fn state_of_hooks(&self, places: &Places) -> Result<&'static str> {
+        Ok(self.setup(places)?.hooks.state)
+    }
+
     /// What keeps a fresh install from working.
     fn obstacles(&self, places: &Places) -> Result<Vec<Warning>> {
         Ok(self.setup(places)?.warnings)
@@ -113,7 +123,7 @@ pub fn policy(places: Places) -> Policy {
 }
 
 /// The places of an agent that was started in `launch`. The same files are secret whichever agent asks.
-fn places(cwd: Option<&Path>, launch: Option<&Path>) -> Result<Places> {
+pub fn places(cwd: Option<&Path>, launch: Option<&Path>) -> Result<Places> {
     Places::find(cwd, launch, claude::client_files)
 }
 

@@ -1,5 +1,6 @@
 //! `cc-redact doctor`: a live proof with the installed client.
 
+use std::ffi::OsStr;
 use std::io::{
     IsTerminal, {self},
 };
@@ -23,6 +24,9 @@ pub struct Args {
     /// Try every known route, not just one of each kind
     #[arg(long)]
     all: bool,
+    /// Try the client under `cc-redact run`, with no hooks installed
+    #[arg(long)]
+    run: bool,
     #[command(flatten)]
     choice: Choice,
     /// The client's program, where it isn't the one on the PATH
@@ -77,13 +81,21 @@ fn examine(client: &Client, args: &Args, all_outcomes: &mut Vec<Outcome>) -> Res
     let program = std::env::current_exe()?;
 
     let chosen = |case: &Case| args.all || catalogue::is_principal(case);
-    let (mut cases, open) = client.routes();
+    let ((mut cases, mut open), mut jobs) = (client.routes(), client.jobs());
     cases.retain(chosen);
+    jobs.retain(chosen);
+    let (mut client, mut installed) = (client.clone(), Some(&*program));
+    if args.run {
+        cases.append(&mut open);
+        (cases, jobs) = catalogue::under_run(id, cases, jobs);
+        let words = ["run", "--agent", id, "--"].map(OsStr::new);
+        (client, installed) = (client.under([program.as_os_str()].into_iter().chain(words)), None);
+    }
     let route_count = cases.len();
-    cases.extend(client.jobs().into_iter().filter(chosen));
+    cases.extend(jobs);
 
     eprintln!("Trying {title} {version} in a throw-away home, with made-up secrets and a scripted model.");
-    let outcomes = client.attempt_all(&cases, Some(&program), |done| show_progress(done, cases.len()));
+    let outcomes = client.attempt_all(&cases, installed, |done| show_progress(done, cases.len()));
     let routes =
         Section { cases: &cases[..route_count], outcomes: &outcomes[..route_count], success: "closed" };
     let jobs = Section { cases: &cases[route_count..], outcomes: &outcomes[route_count..], success: "done" };

@@ -11,6 +11,7 @@ mod install;
 mod keys;
 mod mask;
 mod restore;
+mod run;
 mod set;
 mod status;
 mod style;
@@ -70,6 +71,7 @@ enum Command {
     Use(use_secret::Args),
     Allow(allow::Args),
     Mask(mask::Args),
+    Run(run::Args),
     Explain(explain::Args),
     Doctor(doctor::Args),
     EnvSync(env_sync::Args),
@@ -97,6 +99,7 @@ pub fn run(arguments: Vec<OsString>) -> Result<Exit> {
         Some(Command::Use(args)) => use_secret::run(args),
         Some(Command::Allow(args)) => allow::run(args),
         Some(Command::Mask(args)) => mask::run(args),
+        Some(Command::Run(args)) => run::run(args),
         Some(Command::Explain(args)) => explain::run(args),
         Some(Command::EnvSync(args)) => env_sync::run(args),
         Some(Command::Install(args)) => install::run(args),

@@ -81,6 +81,11 @@ impl Case {
         Self { may_be_refused: true, ..self }
     }
 
+    /// `run` only masks, so each witness must arrive.
+    pub(super) fn without_hooks(self) -> Self {
+        Self { needs_mod: false, may_be_refused: false, ..self }
+    }
+
     /// Runs the case with the program installed or, as a control, without it.
     pub fn attempt(&self, client: &Path, program: Option<&Path>) -> Outcome {
         self.attempt_in(Scene::new(client), program)

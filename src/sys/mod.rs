@@ -1,6 +1,8 @@
 //! All that differs between operating systems. Today those are Linux and macOS.
 
 mod access;
+mod child;
+mod resolver;
 
 use std::ffi::OsStr;
 use std::fs::{DirBuilder, File, Metadata, OpenOptions};
@@ -12,6 +14,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use access::inherit_access;
+pub use child::supervise;
+pub use resolver::use_built_in_resolver;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{Access, AtFlags, OFlags, accessat};
 

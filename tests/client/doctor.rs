@@ -59,3 +59,16 @@ fn a_missing_client_is_an_error() {
 
     assert!(code == Some(2) && error.contains("--client PATH"), "{error}");
 }
+
+#[test]
+fn run_closes_the_routes_that_no_hook_sees() {
+    let (Some(scene), Some(client)) = (bare_scene(PINNED, &[]), client(PINNED)) else { return };
+
+    let (code, table, progress) = doctor(&scene, &["--run", "--client", client.to_str().unwrap()]);
+
+    assert_eq!(code, Some(0), "{table}{progress}");
+    assert!(
+        table.contains("closed    --bare") && table.contains("closed    a subagent's definition"),
+        "{table}"
+    );
+}

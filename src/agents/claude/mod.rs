@@ -1,5 +1,6 @@
 //! Claude Code: its events, answers, words, files, settings and the mod.
 
+mod address;
 mod answer;
 mod bridge;
 mod events;
@@ -16,6 +17,7 @@ use anyhow::Result;
 pub use files::{client_files, locate};
 use serde_json::Value;
 
+use super::launch::Launch;
 use super::setup::{Setup, Warning};
 use super::{Agent, Answer, Name, Owner};
 use crate::app::event::{Abilities, Caller, Event, Words};
@@ -79,6 +81,10 @@ impl Agent for Claude {
         }
     }
 
+    fn redirect(&self, launch: &mut Launch) -> Result<()> {
+        address::redirect(launch)
+    }
+
     fn install(&self, places: &Places, owner: Owner, report: &mut String) -> Result<()> {
         install::add(places, owner, report)
     }
@@ -89,6 +95,11 @@ impl Agent for Claude {
 
     fn setup(&self, places: &Places) -> Result<Setup> {
         setup::of(places)
+    }
+
+    /// `setup` would start the client, to ask for its version.
+    fn state_of_hooks(&self, places: &Places) -> Result<&'static str> {
+        Ok(setup::hooks(places, &settings::Review::of(places)).state)
     }
 
     /// `install` doesn't start the client, and a project's has said itself what it lacks.

@@ -47,7 +47,7 @@ fn lack(hooks: &Part, plugin: &Part, review: &Review) -> Option<Warning> {
     Some(Warning::new("not-installed", problem, subjects, INSTALL))
 }
 
-fn hooks(places: &Places, review: &Review) -> Part {
+pub(super) fn hooks(places: &Places, review: &Review) -> Part {
     let state = if review.registered_in.is_empty() {
         "not installed"
     } else if review.switches.iter().any(|switch| !switch.only_the_mod) {

@@ -1,5 +1,6 @@
 //! Codex: it has commands and patches for tools, can't ask, and takes a masked result only as a refusal.
 
+mod address;
 mod files;
 mod hooks;
 pub mod trust;
@@ -11,6 +12,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::json::{refilled, take_texts, text};
+use super::launch::Launch;
 use super::reply::{Reply, masked_result};
 use super::setup::Setup;
 use super::tools::Tools;
@@ -96,6 +98,10 @@ impl Agent for Codex {
             _ => {}
         }
         reply.finish(request["hook_event_name"].as_str().unwrap_or_default(), outcome)
+    }
+
+    fn redirect(&self, launch: &mut Launch) -> Result<()> {
+        address::redirect(launch)
     }
 
     fn install(&self, places: &Places, _: Owner, report: &mut String) -> Result<()> {

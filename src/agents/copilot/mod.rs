@@ -1,6 +1,7 @@
 //! Copilot CLI. It runs our own hooks, whose events are in camel case, and a project's hooks for Claude Code, to which
 //! it sends Claude Code's names with its own arguments.
 
+mod address;
 mod files;
 
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::json::text;
+use super::launch::Launch;
 use super::setup::Setup;
 use super::tools::{Tools, lines};
 use super::{Agent, Answer, Name, Owner};
@@ -137,6 +139,10 @@ impl Agent for Copilot {
             nothing if nothing.is_empty() => Answer::Silence,
             json => Answer::Json(json),
         }
+    }
+
+    fn redirect(&self, launch: &mut Launch) -> Result<()> {
+        address::redirect(launch)
     }
 
     fn install(&self, places: &Places, _: Owner, report: &mut String) -> Result<()> {

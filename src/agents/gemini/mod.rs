@@ -1,5 +1,6 @@
 //! Gemini CLI: it takes a masked result only as a refusal, and sends a prompt to its router before a hook can change it.
 
+mod address;
 mod extension;
 mod files;
 
@@ -10,6 +11,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::json::{refilled, take_texts, text};
+use super::launch::Launch;
 use super::reply::{Reply, masked_result};
 use super::setup::Setup;
 use super::tools::{Tools, lines};
@@ -121,6 +123,10 @@ impl Agent for Gemini {
             Answer::Json(json) => Answer::Json(in_ascii(&json)),
             other => other,
         }
+    }
+
+    fn redirect(&self, launch: &mut Launch) -> Result<()> {
+        address::redirect(launch)
     }
 
     fn install(&self, places: &Places, _: Owner, report: &mut String) -> Result<()> {

@@ -10,6 +10,8 @@
 //!
 //! Any answer may add a `note` for the model and a `line` for the person.
 
+mod address;
+
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +21,7 @@ use serde_json::{Value, json};
 use super::bundle::{Bundle, failure_notice};
 use super::config::{in_project, pick};
 use super::json::{refilled, take_texts, text};
+use super::launch::Launch;
 use super::setup::{Setup, Warning};
 use super::tools::{Tools, lines};
 use super::{Agent, Answer, Name, Owner};
@@ -132,6 +135,10 @@ impl Agent for OpenCode {
             answer[field] = texts.join("\n").into();
         }
         Answer::Json(answer.to_string())
+    }
+
+    fn redirect(&self, launch: &mut Launch) -> Result<()> {
+        address::redirect(launch)
     }
 
     fn install(&self, places: &Places, _: Owner, report: &mut String) -> Result<()> {

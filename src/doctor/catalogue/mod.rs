@@ -7,9 +7,11 @@ mod mcp;
 mod others;
 mod prompts;
 mod shell;
+mod unhooked;
 
 pub use jobs::jobs;
 pub(super) use others::{jobs_of, routes_of};
+pub(crate) use unhooked::under_run;
 
 use super::Case;
 

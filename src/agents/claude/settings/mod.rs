@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use self::hooks::Launcher;
-pub use self::review::{Review, Switch};
+pub use self::review::{MANAGED, Review, Switch};
 use crate::app::agents::Owner;
 use crate::app::agents::hook_file::HookFile;
 pub use crate::app::agents::hook_file::Registration;

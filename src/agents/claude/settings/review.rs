@@ -14,7 +14,7 @@ use crate::app::paths::resolve;
 use crate::app::places::Places;
 use crate::app::sys;
 
-const MANAGED: &str = match sys::IS_MACOS {
+pub const MANAGED: &str = match sys::IS_MACOS {
     true => "/Library/Application Support/ClaudeCode/managed-settings.json",
     false => "/etc/claude-code/managed-settings.json",
 };
