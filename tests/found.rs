@@ -144,6 +144,12 @@ fn variables_and_macos_move_the_homes_files() {
 }
 
 #[test]
+fn bundlers_login_counts() {
+    let login = format!("---\nBUNDLE_GEMS__VENDOR__TEST: \"shop:{SECRET}\"\nBUNDLE_JOBS: \"4\"\n");
+    assert!(is_known(&started(&[("~/.bundle/config", &login)]), SECRET));
+}
+
+#[test]
 fn a_file_that_a_profile_sources_counts() {
     let sandbox = started(&[
         ("~/.zshrc", "[ -f ~/.shell/main ] && . \"$HOME/.shell/main\"\n"),

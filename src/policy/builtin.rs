@@ -180,6 +180,7 @@ pub(super) fn format_by_place(path: &str) -> Option<Option<Format>> {
         Some((".config/git/credentials", _)) => Some(None),
         Some((_, Class::Protected(Some(format)))) => Some(Some(format)),
         Some((_, Class::Profile)) => Some(Some(Format::Env)),
+        _ if ends_in(path, ".bundle/config") => Some(Some(Format::Yaml)),
         _ if ends_in(path, GIT_SETTINGS) => Some(Some(Format::Ini)),
         _ => is_in_env_folder().then_some(Some(Format::Env)),
     }

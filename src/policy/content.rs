@@ -172,6 +172,9 @@ fn random_values(path: &Path, text: &str) -> Vec<Position> {
     };
     let random_value = |entry: &Entry| {
         let (key, value) = (entry.key.name(), text[entry.span.clone()].trim_matches(['"', '\'']));
+        // Bundler keeps a login as `user:password`, under the name of the host.
+        let login = value.split_once(':').filter(|_| key.starts_with("BUNDLE_"));
+        let (value, sign) = login.map_or((value, sign), |(_, password)| (password, Sign::FileName));
         let is_whole = secret_parts(key, value, Evidence::Randomness).first()?.span.len() == value.len();
         // After a secret's name, a word such as `id`, `url` or `bucket` makes the key a fact about it.
         let may_name_secret = key_says_secret(&format!("secret_{key}")) && !is_identifier(key);

@@ -87,8 +87,13 @@ pub(super) fn after_closers(text: &[u8], mut at: usize) -> usize {
     at
 }
 
-/// Skips blanks, and the `**` that closes a bold label in Markdown.
+/// Skips blanks, the `**` that closes a bold label in Markdown, and the line break that a formatter puts before
+/// a long string.
 fn after_sign(text: &[u8], at: usize) -> usize {
+    let below = run(text, at, 80, |byte| byte.is_ascii_whitespace());
+    if text[..at].ends_with(b" =") && is_quote(byte_at(text, below)) {
+        return below;
+    }
     after_blanks(text, if text[at..].starts_with(b"** ") { at + 2 } else { at })
 }
 

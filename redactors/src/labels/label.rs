@@ -173,8 +173,11 @@ pub(super) fn says(label: &[u8]) -> Option<Says> {
         _ if says == Says::Password && is_any(qualifier, NOT_A_SETTING) => Says::Vague,
         _ => says,
     };
-    // Vault's `secret_id` is the password of a role.
-    if rest.iter().all(|word| is_any(word, NEUTRAL)) || name.to_ascii_lowercase().ends_with("secret_id") {
+    // Vault's `secret_id` is the password of a role, and Consul's `SecretID` a token.
+    if rest.iter().all(|word| is_any(word, NEUTRAL))
+        || name.to_ascii_lowercase().ends_with("secret_id")
+        || name == "SecretID"
+    {
         return Some(says);
     }
     // `TOKEN_GITHUB` and `passwords.admin`, but not `token.rs` or `TOKEN_TTL`.

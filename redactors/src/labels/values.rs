@@ -97,10 +97,12 @@ impl Scanner<'_> {
         let (text, start) = (self.text, after_mark(self.text, start));
         let in_braces = || {
             let end = run(text, start, 128, |byte| byte != b'}' && byte > b' ');
-            let is_odbc = byte_before(text, label.span.start) == b';'
-                && byte_at(text, start) == b'{'
-                && byte_at(text, end) == b'}';
-            is_odbc.then(|| Literal::enclosed(start + 1..end))
+            // ODBC's quotes, and those of Perl and Ruby.
+            let is_odbc = byte_before(text, label.span.start) == b';';
+            let opening = ["{", "q{", "%q{"][usize::from(!is_odbc)..]
+                .iter()
+                .find(|sign| text[start..].starts_with(sign.as_bytes()))?;
+            (byte_at(text, end) == b'}').then(|| Literal::enclosed(start + opening.len()..end))
         };
         let literal =
             Literal::quoted(text, start).or_else(in_braces).unwrap_or_else(|| self.bare_value(start));
