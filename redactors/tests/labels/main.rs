@@ -29,7 +29,11 @@ fn drawn(rng: &mut Rng, shape: &str) -> String {
     let letters = |index| {
         alphabet.chars().filter(move |letter| inner(index) || letter.is_alphanumeric()).collect::<Vec<_>>()
     };
-    (0..length).map(|index| rng.choice(letters(index)).unwrap()).collect()
+    // A short draw of letters alone can't be told from a word, and would make a case depend on those before it.
+    let mut draws = std::iter::repeat_with(|| {
+        String::from_iter((0..length).map(|index| rng.choice(letters(index)).unwrap()))
+    });
+    draws.find(|draw| draw.contains(char::is_numeric)).unwrap()
 }
 
 fn cases(seed: u64) -> Vec<String> {
