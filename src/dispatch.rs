@@ -1,7 +1,7 @@
 //! Event in, outcome out: which layer handles what. The hook and `explain` both come through here.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::app::event::{Caller, Event, FileChange, Prompt, ToolCall};
 use crate::app::guard::wording;
@@ -26,13 +26,7 @@ fn route(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
     let sync = || env_sync::Hooks::new(policy, caller);
     let keep = || guard::backups::keep(policy, caller, event);
     match event {
-        Event::Before(call) => {
-            // After a redirect, the client names the view and no longer the file.
-            if !caller.is_trial {
-                secrets::remember(policy, &named_by(policy, call));
-            }
-            keep().and(before_call(policy, caller, call))
-        }
+        Event::Before(call) => keep().and(before_call(policy, caller, call)),
         Event::After { call, output } => after_call(policy, caller, call, output, keep),
         Event::Attempt(FileChange { path, change }) => {
             Outcome::objecting(guard::edit::judge_attempt(policy, &policy.places.absolute(path), change))
@@ -86,10 +80,6 @@ fn before_call(policy: &Policy, caller: &Caller, call: &ToolCall) -> Outcome {
     }
 }
 
-fn named_by(policy: &Policy, call: &ToolCall) -> Vec<PathBuf> {
-    call.paths().into_iter().map(|path| policy.places.absolute(path)).collect()
-}
-
 fn on_file<T>(policy: &Policy, path: &str, judge: impl FnOnce(&Scope, &Path) -> T) -> T {
     let path = policy.places.absolute(path);
     judge(&Scope::new(policy, vec![path.clone()]), &path)
@@ -124,7 +114,7 @@ fn after_call(
     output: &[String],
     keep: impl Fn() -> Outcome,
 ) -> Outcome {
-    let mut named = named_by(policy, call);
+    let mut named = Vec::from_iter(call.paths().into_iter().map(|path| policy.places.absolute(path)));
     named.iter().for_each(|path| Views::new(&policy.places, caller.session.as_deref()).remove(path));
     let (mut synced, mut command) = (Outcome::default(), "");
     if let ToolCall::Command { line } = call {
