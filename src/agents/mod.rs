@@ -42,7 +42,8 @@ pub struct Name {
     pub title: &'static str,
 }
 
-pub trait Agent: Sync {
+/// The bounds keep the released types that hold an agent `Sync` and `UnwindSafe`.
+pub trait Agent: Sync + std::panic::RefUnwindSafe {
     fn name(&self) -> Name;
     fn words(&self) -> &'static Words;
     /// What its client can do with the answer to this event.
