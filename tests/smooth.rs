@@ -83,6 +83,17 @@ fn allow_frees_a_key_a_label_or_a_file() {
 }
 
 #[test]
+fn allow_lets_a_value_be_committed_that_only_a_backup_still_holds() {
+    let sandbox = project();
+    sandbox.run(&["unset", ".env", "API_KEY"]);
+    sandbox.write("a.js", SECRET);
+    let commit = || sandbox.bash("git add -A && git commit -m one").decision();
+    assert_eq!(commit(), "deny");
+    assert_eq!(sandbox.run(&["allow", "API_KEY"]).code, 0);
+    assert_eq!(commit(), "pass");
+}
+
+#[test]
 fn allow_needs_approval_and_governs_only_the_project() {
     let mut sandbox = project();
     sandbox.set_env("DEPLOY_TOKEN", OTHER_SECRET);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cc_redact_redactors::scan;
@@ -71,20 +71,24 @@ fn label_behind(policy: &Policy, name: &str) -> Result<String> {
     if !scope.masker(0).find(name.as_bytes()).is_empty() {
         return refuse("give the NAME in the mask, not the value.".to_owned());
     }
-    let is_found_here = keys_by_file(policy)
-        .iter()
-        .any(|(file, keys, _)| policy.relative(file).is_some() && keys.iter().any(|key| key == name));
+    let holders = Vec::from_iter(
+        keys_by_file(policy).into_iter().filter(|(_, keys, _)| keys.iter().any(|key| key == name)),
+    );
+    let is_known = scope.known().secrets.iter().any(|secret| secret.name == name);
+    let is_outside = |(file, ..): &(PathBuf, _, _)| policy.relative(file).is_none();
+    let is_not_ours = match holders.is_empty() {
+        true => is_known && std::env::var_os(name).is_some(),
+        false => holders.iter().all(is_outside),
+    };
     match caught::kept(policy).into_iter().find(|secret| secret.name == name) {
         Some(secret) if secret.is_shaped => {
             refuse(format!("{name} has the shape of a provider's token, so it stays masked."))
         }
         Some(secret) => Ok(secret.label),
-        None if !is_found_here && scope.known().secrets.iter().any(|secret| secret.name == name) => {
-            refuse(format!(
-                "add {name} to `reveal` in {}: it comes from the home or the environment, which a project's settings can't reveal.",
-                policy.places.display(&policy.places.user_config())
-            ))
-        }
+        None if is_not_ours => refuse(format!(
+            "add {name} to `reveal` in {}: it comes from the home or the environment, which a project's settings can't reveal.",
+            policy.places.display(&policy.places.user_config())
+        )),
         None => Ok(name.to_owned()),
     }
 }

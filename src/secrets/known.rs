@@ -262,7 +262,12 @@ impl Known {
                     } else {
                         safe_name(key)
                     };
-                    self.add(secrets_in(&name, key, value, &part), key, is_revealed);
+                    let mut secrets = secrets_in(&name, key, value, &part);
+                    // An earlier value of a revealed key stays hidden, but is no reason to refuse anything.
+                    if source.backup.is_some() && reveal.names(&entry.key) {
+                        secrets.iter_mut().for_each(|secret| secret.stops_work = false);
+                    }
+                    self.add(secrets, key, is_revealed);
                 }
             }
             if self.is_full {
