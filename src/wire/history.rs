@@ -99,7 +99,7 @@ impl History {
         let mut plain =
             due.iter().map(|(_, text)| decoded(&json[text.span.clone()])).collect::<Result<Vec<_>, _>>()?;
 
-        let policy = self.project.look(!due.is_empty());
+        let policy = self.project.look();
         let calls = due.iter().zip(&plain).filter(|((_, text), _)| NAMING_KEYS.contains(&text.key));
         // Only so many words of a command count, and the latest calls matter most.
         let calls = calls.rev().map(|(_, call)| call.as_str()).collect::<Vec<_>>().join("\n");

@@ -11,7 +11,7 @@ use crate::app::places::Places;
 use crate::app::policy::Policy;
 use crate::app::secrets::{self, Scope};
 
-/// A project that is walked this quickly is walked for each new text. A larger one gets a tenth of the time.
+/// A project that is walked this quickly is walked for each request. A larger one gets a tenth of the time.
 const QUICK_WALK: Duration = Duration::from_millis(2);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
@@ -29,14 +29,16 @@ impl Project {
         let mut project =
             Self { places, caller, notices, quickest_walk: Duration::MAX, next_walk: Instant::now() };
         project.walk(&policy);
+        // The first walk also writes its lists, so its time says little.
+        project.next_walk = Instant::now();
         project.tell(&policy, keep::back_up_at_start(&policy));
         project
     }
 
     /// Backs up what has changed, and returns the settings as they are now.
-    pub fn look(&mut self, has_new_text: bool) -> Policy {
+    pub fn look(&mut self) -> Policy {
         let policy = Policy::load(self.places.clone());
-        if has_new_text && Instant::now() >= self.next_walk {
+        if Instant::now() >= self.next_walk {
             self.walk(&policy);
         }
         self.tell(&policy, keep::back_up(&policy));

@@ -47,7 +47,7 @@ impl Server {
 
     /// Looks at the secret files a last time, and returns whether the agent has sent us anything.
     pub fn finish(&self) -> bool {
-        self.history.blocking_lock().project.look(true);
+        self.history.blocking_lock().project.look();
         self.was_used.load(Ordering::Relaxed)
     }
 

@@ -105,6 +105,16 @@ fn a_new_secret_is_masked_in_old_text_too() {
 }
 
 #[test]
+fn a_new_file_deep_in_the_project_counts() {
+    let (provider, sandbox, agent) = start();
+    sandbox.write("apps/web/.env", format!("NEW_KEY={OTHER_SECRET}\n"));
+    assert_eq!(
+        agent.sent(&provider, &conversation(&[OTHER_SECRET])),
+        conversation(&["{{REDACTED:NEW_KEY}}"])
+    );
+}
+
+#[test]
 fn a_file_that_a_call_names_counts() {
     let (provider, sandbox, agent) = start();
     sandbox.write("../api/.env", format!("API_KEY={OTHER_SECRET}\n"));

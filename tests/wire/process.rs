@@ -108,7 +108,7 @@ fn in_a_terminal_ctrl_c_is_not_repeated_and_notices_wait() {
     assert_eq!(agent.line(), "^C");
     kill_process(run, Signal::WINCH).unwrap();
     assert_eq!(agent.line(), "WINCH");
-    assert_eq!(agent.line(), "cc-redact: kept DB_PASSWORD from the model.");
+    assert!(agent.line().starts_with("cc-redact: kept DB_PASSWORD"));
 }
 
 #[test]

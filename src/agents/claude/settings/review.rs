@@ -9,6 +9,7 @@ use jsonc_parser::ast::Value;
 use super::hooks::{self, Launcher};
 use crate::app::agents::hook_file::document::{Document, Listed, member};
 use crate::app::agents::hook_file::{Author, Hooks, Saved};
+use crate::app::agents::launch::settings::is_on;
 use crate::app::agents::program::{installed_program, on_path};
 use crate::app::paths::resolve;
 use crate::app::places::Places;
@@ -148,10 +149,6 @@ fn missing_program(command: &str, places: &Places) -> Option<String> {
         _ => None,
     };
     (!on_path("cc-redact").chain(fallback).any(|program| program.is_file())).then(|| "cc-redact".to_owned())
-}
-
-fn is_on(value: &str) -> bool {
-    ["1", "true", "yes", "on"].iter().any(|on| value.trim().eq_ignore_ascii_case(on))
 }
 
 fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
