@@ -70,7 +70,15 @@ fn before_call(policy: &Policy, caller: &Caller, call: &ToolCall) -> Outcome {
             guard::excerpt::attach(policy, Outcome::objecting(paths.filter_map(judge)), |_| true)
         }
         ToolCall::Change(files) => Outcome::objecting(files.iter().flat_map(|file| {
-            on_file(policy, &file.path, |scope, path| guard::edit::judge(scope, path, &file.change))
+            on_file(policy, &file.path, |scope, path| {
+                if !caller.is_trial {
+                    guard::commands::made::note(
+                        &Session::new(&policy.places, caller.session.as_deref()),
+                        path,
+                    );
+                }
+                guard::edit::judge(scope, path, &file.change)
+            })
         })),
         ToolCall::Command { line } => before_command(policy, caller, line),
         ToolCall::Send { paths } => {
@@ -91,7 +99,7 @@ fn before_command(policy: &Policy, caller: &Caller, line: &str) -> Outcome {
         Err(limit) => return Outcome::objecting([guard::commands::past_limit(limit)]),
     };
     let scope = guard::commands::scope(policy, line, &script);
-    let mut objections = guard::commands::judge(&scope, &script);
+    let mut objections = guard::commands::judge_call(&scope, caller, &script);
     objections.extend(guard::set::judge(&scope, &script));
     objections.extend(guard::sync_switch::judge(policy, line, &script, &objections));
     let outcome = Outcome::objecting(objections)
@@ -119,6 +127,7 @@ fn after_call(
     let (mut synced, mut command) = (Outcome::default(), "");
     if let ToolCall::Command { line } = call {
         named.extend(secrets::named_in_command(policy, line));
+        guard::commands::made::note_end(&Session::new(&policy.places, caller.session.as_deref()), &named);
         synced = env_sync::Hooks::new(policy, caller).after_command(line);
         command = line;
     }

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::fmt;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use crate::app::sys;
 
@@ -36,7 +37,38 @@ pub fn run<S: AsRef<OsStr>>(folder: &Path, arguments: &[S]) -> Result<Vec<u8>, G
 
 /// The same with standard input, all of which git must read before it prints.
 pub fn run_with<S: AsRef<OsStr>>(folder: &Path, arguments: &[S], input: &[u8]) -> Result<Vec<u8>, GitError> {
-    let mut git = Command::new("git")
+    let mut git = start(folder, arguments)?;
+    // If git has stopped early, its exit code says so.
+    git.stdin.take().map(|mut pipe| pipe.write_all(input));
+    finish(git)
+}
+
+/// What git prints within a time and up to a size, and whether that is all.
+pub(crate) fn run_within(
+    folder: &Path,
+    arguments: &[&str],
+    time: Duration,
+    most: usize,
+) -> Result<(Vec<u8>, bool), GitError> {
+    let (mut git, deadline) = (start(folder, arguments)?, Instant::now() + time);
+    let mut pipe = git.stdout.take().ok_or(GitError::NotStarted)?;
+    let (mut printed, mut chunk) = (Vec::new(), vec![0; 1 << 16]);
+    while let Some(left) = deadline.checked_duration_since(Instant::now())
+        && printed.len() < most
+        && sys::has_input(&pipe, left)
+    {
+        match pipe.read(&mut chunk) {
+            Ok(0) => return finish(git).map(|_| (printed, true)),
+            Ok(length) => printed.extend(&chunk[..length]),
+            Err(_) => break,
+        }
+    }
+    git.kill().and_then(|()| git.wait()).ok();
+    Ok((printed, false))
+}
+
+fn start<S: AsRef<OsStr>>(folder: &Path, arguments: &[S]) -> Result<Child, GitError> {
+    Command::new("git")
         .args(["--no-optional-locks", "--no-pager", "-c", "core.quotePath=false", "-c", "color.ui=false"])
         // A repository's config can name a program here, and a question must not run it.
         .args(["-c", "core.fsmonitor=false", "-C"])
@@ -47,9 +79,10 @@ pub fn run_with<S: AsRef<OsStr>>(folder: &Path, arguments: &[S], input: &[u8]) -
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn()
-        .map_err(|_| GitError::NotStarted)?;
-    // If git has stopped early, its exit code says so.
-    git.stdin.take().map(|mut pipe| pipe.write_all(input));
+        .map_err(|_| GitError::NotStarted)
+}
+
+fn finish(git: Child) -> Result<Vec<u8>, GitError> {
     let output = git.wait_with_output().map_err(|_| GitError::NotStarted)?;
     if output.status.success() { Ok(output.stdout) } else { Err(GitError::Failed(output.status.code())) }
 }

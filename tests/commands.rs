@@ -7,11 +7,15 @@ use serde_json::json;
 use support::{SECRET, Sandbox};
 
 /// Commits on `main`, a merged and an unmerged branch, a stash, an edit and an untracked file.
-/// Beside it lies `other`: clean, with a `.env` that git doesn't ignore.
+/// Beside it lie `other`, which is clean and has a `.env` that git doesn't ignore, `leaky`, which has committed
+/// the secret, and two worktrees.
 const HISTORY: &str = "
     git add -A && git commit -qm one && git branch merged && git commit -q --allow-empty -m two
     git checkout -qb feature && echo f >> src/index.js && git commit -qam feature && git checkout -q main
     echo s >> src/index.js && git stash -q && echo two >> src/index.js && echo new > src/new.js
+    git worktree add -q --detach ../trees/copy && cp .env ../trees/copy/
+    git worktree add -q --detach ../trees/own && echo KEY=Wb4nR8tYq2Lx7Vd5Hs > ../trees/own/.env
+    (git init -q ../leaky && cp debug.txt ../leaky/log.js && cd ../leaky && git add . && git commit -qm one)
     git init -q ../other && cd ../other && cp ../project/.env .
     git commit -q --allow-empty -m one && git commit -q --allow-empty -m two";
 
@@ -22,6 +26,7 @@ fn shop() -> Sandbox {
         (".env", &env),
         (".env.example", "PORT=3000\nDATABASE_URL=\n"),
         ("README.md", "shop\n"),
+        ("env.patch", "--- a/.env\n+++ b/.env\n@@ -1 +1 @@\n-PORT=3000\n+PORT=4000\n"),
         ("src/index.js", "one\n"),
         ("debug.txt", &format!("connected with {SECRET}\n")),
         ("node_modules/a/test/server.key", "made-up\n"),

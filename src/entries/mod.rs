@@ -5,7 +5,7 @@ mod carried;
 pub mod change;
 pub mod facts;
 mod file;
-mod holdings;
+pub(crate) mod holdings;
 pub mod keep;
 pub mod listing;
 mod mistakes;

@@ -93,6 +93,18 @@ pub(crate) fn survey_noting(
     survey
 }
 
+/// The path itself and all below it, with nothing skipped and no link followed.
+pub(crate) fn everything_in(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let mut waiting = VecDeque::from([path.to_owned()]);
+    std::iter::from_fn(move || {
+        let next = waiting.pop_front()?;
+        if next.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
+            waiting.extend(fs::read_dir(&next).into_iter().flatten().flatten().map(|entry| entry.path()));
+        }
+        Some(next)
+    })
+}
+
 impl Survey {
     /// False where the name says nothing.
     fn add(&mut self, policy: &Policy, path: PathBuf, is_link: bool) -> bool {

@@ -11,7 +11,7 @@ use super::walk::{FileTest, Walked, Walker};
 use super::{Arg, Input, Output, Redirect, listed, locate, marked};
 
 /// A loop over a glob with more matches than this is read once, with the glob in its variable.
-const MAX_UNROLLED_MATCHES: usize = 50;
+pub(crate) const MAX_UNROLLED_MATCHES: usize = 50;
 /// What listing a folder counts as, in bytes of expansion.
 const FOLDER_COST: usize = 16 << 10;
 

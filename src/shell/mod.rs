@@ -39,6 +39,7 @@ use std::path::Path;
 
 pub use arg::{Arg, UNKNOWN, is_known, locate};
 pub use call::{Call, CallId, Host, Input, Mount, Output, Redirect, Script};
+pub(crate) use compound::MAX_UNROLLED_MATCHES;
 pub(crate) use form::fits;
 pub use git::Git;
 pub use limits::{Limit, MAX_CHECK_TIME};

@@ -1,8 +1,8 @@
-//! What has been said in a session, so that it is said once. Each topic is an empty file.
+//! What has been said or done in a session, and when. Each topic is an empty file.
 
 use std::io::ErrorKind;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use super::{files, name_for};
 use crate::app::places::Places;
@@ -21,8 +21,7 @@ impl Session {
 
     /// True once for each topic, also among parallel hooks. With no way to remember, it is always true.
     pub fn is_first(&self, topic: &str) -> bool {
-        let Some(folder) = &self.folder else { return true };
-        let mark = folder.join(name_for(topic.as_bytes()));
+        let (Some(folder), Some(mark)) = (&self.folder, self.mark(topic)) else { return true };
         let made = sys::create_private(&mark).or_else(|error| match error.kind() {
             ErrorKind::NotFound => {
                 files::create_private_dir(folder).and_then(|()| sys::create_private(&mark))
@@ -34,7 +33,27 @@ impl Session {
 
     /// Whether `is_first` was asked about this topic.
     pub(crate) fn has_had(&self, topic: &str) -> bool {
-        self.folder.as_ref().is_some_and(|folder| folder.join(name_for(topic.as_bytes())).exists())
+        self.mark(topic).is_some_and(|mark| mark.exists())
+    }
+
+    /// Notes that the topic has come up now, whether or not it had before.
+    pub(crate) fn note_time(&self, topic: &str) {
+        self.forget(topic);
+        self.is_first(topic);
+    }
+
+    /// By the clock that stamps files.
+    pub(crate) fn time_of(&self, topic: &str) -> Option<SystemTime> {
+        self.mark(topic)?.metadata().ok()?.modified().ok()
+    }
+
+    pub(crate) fn forget(&self, topic: &str) {
+        // Most often it was never there.
+        self.mark(topic).map(std::fs::remove_file);
+    }
+
+    fn mark(&self, topic: &str) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(name_for(topic.as_bytes())))
     }
 
     /// Forgets the sessions that have been quiet for a month.

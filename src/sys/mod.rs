@@ -96,6 +96,6 @@ pub fn unbuffered_stdio() -> io::Result<(File, File)> {
 }
 
 /// Whether there is something to read, or an end, within this time.
-pub fn has_input(file: &File, patience: Duration) -> bool {
+pub fn has_input(file: &impl AsFd, patience: Duration) -> bool {
     poll(&mut [PollFd::new(file, PollFlags::IN)], patience.try_into().ok().as_ref()) != Ok(0)
 }

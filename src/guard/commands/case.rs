@@ -15,6 +15,7 @@ use super::search::Search;
 use crate::app::policy::Policy;
 use crate::app::secrets::Scope;
 use crate::app::shell::{self, Arg, Call, CallId, Facts, Host, Limit, Script};
+use crate::app::store::session::Session;
 
 /// No system opens a longer one.
 const LONGEST_PATH: usize = 4096;
@@ -22,6 +23,7 @@ const LONGEST_PATH: usize = 4096;
 /// What the cases of one command line share.
 pub struct Line<'a> {
     pub scope: &'a Scope<'a>,
+    pub session: &'a Session,
     pub calls: &'a [Call],
     /// What the program table says about each call.
     pub facts: Vec<Facts<'a>>,
@@ -37,7 +39,7 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn new(scope: &'a Scope<'a>, script: &'a Script) -> Self {
+    pub fn new(scope: &'a Scope<'a>, session: &'a Session, script: &'a Script) -> Self {
         let facts = Vec::from_iter(script.calls.iter().map(|call| Facts::of(&call.program, &call.args)));
         let calls = &script.calls;
         let filters = Vec::from_iter((0..calls.len()).map(|id| keys_only::showing_values(calls, &facts, id)));
@@ -46,7 +48,19 @@ impl<'a> Line<'a> {
             .collect();
         let (flow, limit, statuses) = Default::default();
         let copies = script.calls.iter().map(|_| OnceCell::new()).collect();
-        Self { scope, calls, filters, facts, effects, statuses, flow, copies, limit, started: Instant::now() }
+        Self {
+            scope,
+            session,
+            calls,
+            filters,
+            facts,
+            effects,
+            statuses,
+            flow,
+            copies,
+            limit,
+            started: Instant::now(),
+        }
     }
 
     /// The limit that has cut the checks short.
@@ -57,9 +71,18 @@ impl<'a> Line<'a> {
     /// Whether another check may start.
     pub fn may_go_on(&self) -> bool {
         if self.started.elapsed() > shell::MAX_CHECK_TIME {
-            self.limit.set(Some(Limit::Time));
+            self.run_out_of_time();
         }
         self.limit().is_none()
+    }
+
+    pub fn run_out_of_time(&self) {
+        self.limit.set(Some(Limit::Time));
+    }
+
+    /// Whether it is protected or watched.
+    pub fn is_secret_file(&self, path: &Path) -> bool {
+        self.scope.policy.protection(path).is_some() || self.scope.policy.is_watched(path)
     }
 
     pub fn flow(&self) -> &Flow {
@@ -114,6 +137,11 @@ impl<'a> Case<'a> {
     /// Each file or folder that the call copies or moves, and the path that it gets.
     pub fn copies(&self) -> &'a [Copied] {
         self.line.copies[self.id].get_or_init(|| copies::of(self))
+    }
+
+    pub fn printed_files(&self) -> Vec<PathBuf> {
+        let printed = self.effects().filter(|effect| effect.action == Action::Print);
+        printed.flat_map(|effect| self.paths(&effect.file)).collect()
     }
 
     /// The calls before this one, latest first.

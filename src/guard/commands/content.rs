@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::case::{Case, Line};
 use super::copies::Copied;
 use super::effects::Action;
-use crate::app::shell::{Arg, Call, CallId, Fact, UNKNOWN};
+use crate::app::shell::{Arg, Call, CallId, Fact, Output, UNKNOWN};
 use crate::app::store::files;
 
 /// Where a file's content comes from.
@@ -59,6 +59,25 @@ pub fn text_on_disk(case: &Case, path: &Path) -> Option<String> {
         Provenance::Disk(source) => files::read_text(&source).ok(),
         Provenance::Gone | Provenance::Written => None,
     }
+}
+
+/// The same, or what the latest call to write it spells out.
+pub fn text(case: &Case, path: &Path) -> Option<String> {
+    let writes = |earlier: &Case| {
+        earlier
+            .effects()
+            .any(|effect| effect.action == Action::Overwrite && earlier.call.path(&effect.file) == path)
+    };
+    // A redirection may belong to a wrapper or a group, whose calls come after it.
+    let prints_there =
+        |earlier: &Case| matches!(&earlier.call.output, Output::File(file) if *file.path == *path);
+    text_on_disk(case, path)
+        .or_else(|| case.earlier().find(|earlier| prints_there(earlier) || writes(earlier))?.call.printed())
+}
+
+/// Whether an earlier call copies the file, or a folder around it.
+pub fn is_copied(case: &Case, path: &Path) -> bool {
+    case.earlier().any(|earlier| earlier.copies().iter().any(|copy| path.starts_with(&copy.from)))
 }
 
 /// The paths that the first `calls` copy or move something to.

@@ -35,7 +35,7 @@ pub fn of(case: &Case) -> Vec<Copied> {
 
 fn is_made_folder(case: &Case, path: &Path) -> bool {
     case.line.calls[..case.id].iter().any(|call| match call.program.as_str() {
-        "mkdir" => call.args.iter().any(|arg| call.path(arg) == path),
+        "mkdir" => call.args.iter().any(|arg| call.path(arg).starts_with(path)),
         "mktemp" => call.options("").has("-d") && call.printed().is_some_and(|made| path == Path::new(&made)),
         _ => false,
     })

@@ -26,6 +26,10 @@ pub enum Action {
     Archive {
         to: Option<Arg>,
     },
+    /// An archive, or stdin, is unpacked into it.
+    Unpack {
+        from: Option<Arg>,
+    },
     Upload,
 }
 

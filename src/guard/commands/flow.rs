@@ -19,6 +19,8 @@ pub struct Destination {
     pub sent: bool,
     /// It lands in this file, which isn't protected.
     pub saved: Option<PathBuf>,
+    /// It lands in this protected or watched file.
+    pub stored: Option<PathBuf>,
 }
 
 impl Destination {
@@ -32,6 +34,7 @@ impl Destination {
         self.listed |= other.listed;
         self.sent |= other.sent;
         self.saved = self.saved.take().or_else(|| other.saved.clone());
+        self.stored = self.stored.take().or_else(|| other.stored.clone());
     }
 }
 
@@ -42,7 +45,7 @@ pub struct Flow {
     pub files: HashMap<PathBuf, Destination>,
 }
 
-const SENT: Destination = Destination { shown: false, listed: false, sent: true, saved: None };
+const SENT: Destination = Destination { shown: false, listed: false, sent: true, saved: None, stored: None };
 
 /// One pass from the last call to the first: whoever reads an output comes after its writer.
 pub fn trace(line: &Line) -> Flow {
@@ -62,7 +65,8 @@ pub fn trace(line: &Line) -> Flow {
 impl Flow {
     fn saving(&self, line: &Line, path: PathBuf) -> Destination {
         let later = self.files.get(&path).cloned().unwrap_or_default();
-        Destination { saved: line.scope.policy.protection(&path).is_none().then_some(path), ..later }
+        let stored = line.is_secret_file(&path).then(|| path.clone()).or(later.stored.clone());
+        Destination { saved: line.scope.policy.protection(&path).is_none().then_some(path), stored, ..later }
     }
 
     /// Tells the call's inputs what it does with them.
@@ -71,11 +75,18 @@ impl Flow {
         let mut output = self.outputs[id].clone();
         for effect in &line.effects[id] {
             let path = call.path(&effect.file);
-            match effect.action {
+            match &effect.action {
                 Action::Overwrite | Action::Append if call.program == "tee" => {
                     output.add(&self.written_by_tee(line, path))
                 }
                 Action::Print => self.files.entry(path).or_default().add(&output),
+                Action::Copy { to, .. } => {
+                    let stored = self.saving(line, call.path(to)).stored;
+                    self.files
+                        .entry(path)
+                        .or_default()
+                        .add(&Destination { stored, ..Destination::default() });
+                }
                 Action::Upload => self.files.entry(path).or_default().add(&SENT),
                 _ => {}
             }

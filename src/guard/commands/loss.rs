@@ -8,6 +8,7 @@ use super::effects::Action;
 use super::repository::{IGNORED, UNTRACKED};
 use super::rule::Harm;
 use super::search::Search;
+use super::{data, made, spare};
 use crate::app::paths::{file_name, resolve};
 use crate::app::policy::walk::{MOST_ENTRIES, survey_within};
 use crate::app::shell::{self, Arg, Fact, UNKNOWN, fits};
@@ -45,6 +46,12 @@ pub fn is_build_output(name: &str) -> bool {
 
 fn has_part(path: &Path, test: impl Fn(&str) -> bool) -> bool {
     path.iter().any(|name| test(&name.to_string_lossy()))
+}
+
+/// Whether the path lies in a build folder or a cache of the project.
+pub fn is_built(case: &Case, path: &Path) -> bool {
+    let folder = case.policy().relative(path).and_then(Path::parent);
+    folder.is_some_and(|folder| has_part(folder, |name| is_build_output(name) || is_litter(name)))
 }
 
 /// Whether the path is inside a temp folder, and has nothing to do with the project or the home.
@@ -183,8 +190,9 @@ pub fn of_path(case: &Case, path: &Path) -> Vec<Loss> {
         return vec![loss];
     }
     let moved = moved_into(case, path).filter(|source| source.exists() && !is_disposable(case, source));
-    let own = match is_disposable(case, path) {
-        true => protected_inside(case, path).map(|kept| case.harm_to_protected(&kept)),
+    let own = match is_disposable(case, path) || made::is_new(case, path) {
+        true => (protected_inside(case, path).map(|kept| case.harm_to_protected(&kept)))
+            .or_else(|| Some(case.harm_to(&data::inside(case, path)?))),
         false => Some(case.harm_to(path)),
     };
     moved.map(|source| case.harm_to(&source)).chain(own).map(Loss::Work).collect()
@@ -239,9 +247,11 @@ fn protected_inside(case: &Case, path: &Path) -> Option<PathBuf> {
     // Packages bring their own sample keys.
     let is_fetched = has_part(path, |name| names::is_in(&[names::DEPENDENCY_FOLDERS], name))
         || is_cache(&case.policy().places.home, path);
+    let is_needed = |file: &Path| !spare::is_expendable(case, file);
     if !path.is_dir() {
-        return (path.exists() && !is_fetched && case.is_protected(path)).then(|| path.to_owned());
+        return (path.exists() && !is_fetched && case.is_protected(path) && is_needed(path))
+            .then(|| path.to_owned());
     }
     let depth = if is_fetched { 1 } else { usize::MAX };
-    survey_within(case.policy(), path, depth, MOST_ENTRIES).protected.into_iter().next()
+    survey_within(case.policy(), path, depth, MOST_ENTRIES).protected.into_iter().find(|file| is_needed(file))
 }

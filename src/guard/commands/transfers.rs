@@ -85,17 +85,22 @@ fn tar(facts: &Facts, effects: &mut Effects) {
         first.text.insert(0, '-');
     }
     let options = facts.read(&args);
+    let archive = options.value("-f --file").filter(|file| file.text != "-").cloned();
+    if options.has("-x --extract") && !options.has("-k --keep-old-files --skip-old-files -O --to-stdout") {
+        let here = Arg::literal(".");
+        return effects
+            .add(Action::Unpack { from: archive }, [options.value("-C --directory").unwrap_or(&here)]);
+    }
     if !options.has("-c --create -r --append -u") {
         return;
     }
-    let to = options.value("-f --file").filter(|to| to.text != "-").cloned();
     let within = |file: &&Arg| match options.value("-C --directory") {
         Some(folder) if !file.text.starts_with('/') => {
             file.with_text(format!("{}/{}", folder.text, file.text))
         }
         _ => (*file).clone(),
     };
-    effects.add(Action::Archive { to }, &Vec::from_iter(options.operands.iter().map(within)));
+    effects.add(Action::Archive { to: archive }, &Vec::from_iter(options.operands.iter().map(within)));
 }
 
 /// The file in `@file`, `name@file`, `name=@file;type=text/plain` or `name=<file`.

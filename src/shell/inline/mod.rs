@@ -134,7 +134,10 @@ impl Walker {
         {
             let path = locate(&self.state.cwd, &subject).into();
             self.run(&[], Vec::new(), vec![Redirect { path, append: false }])
-        } else if listed(READS, name) && !mode.starts_with('a') && (prints_all || code.is_printed(index)) {
+        } else if mode.starts_with('a') || listed("appendFile appendFileSync", name) {
+            let path = locate(&self.state.cwd, &subject).into();
+            self.run(&[], Vec::new(), vec![Redirect { path, append: true }])
+        } else if listed(READS, name) && (prints_all || code.is_printed(index)) {
             self.start(&on_subject(&["cat", "--"]))
         } else {
             Ok(())

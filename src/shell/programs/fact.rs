@@ -93,6 +93,10 @@ facts! {
     Appends,
     /// It changes FILES in place.
     Edits,
+    /// It applies the patch in FILES or in its input.
+    Patches,
+    /// It makes FILES, which may be folders, if they aren't there.
+    Makes,
     /// It changes the mode or owner of FILES.
     Chmods,
     /// It copies its operands to the last one, or to the folder that these OPTIONS name.
@@ -146,6 +150,6 @@ impl Fact {
     pub fn lists_valued_options(self) -> bool {
         use Fact::*;
         matches!(self, Valued | Script | Chdir | Code | Prints | Expression | Overwrites | Copies | Packs)
-            || matches!(self, Excludes | Uploads | Body | BodyOrFile | Sql | WritesPublic)
+            || matches!(self, Excludes | Uploads | Body | BodyOrFile | Sql | WritesPublic | Patches | Makes)
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::app::guard::commands::case::Place;
 use crate::app::guard::commands::loss::{self, Loss};
 use crate::app::guard::commands::search::Search;
-use crate::app::guard::commands::{repository, transfers};
+use crate::app::guard::commands::{data, moves, repository, transfers};
 use crate::app::shell::{self, Arg, fits};
 
 pub const RULES: &[Rule] = &[
@@ -57,6 +57,40 @@ pub const RULES: &[Rule] = &[
             rsync -an --delete dist/ src/
             docker run -v "$PWD":/app:ro alpine rm -rf /app /etc
             docker exec web rm -rf /tmp/cache"#,
+    },
+    Rule {
+        id: "files-data",
+        level: Level::Ask,
+        tests: &[Test::Code(data::lost)],
+        says: "This would lose the data in {detail}, of which git has no copy. {way_out}",
+        way_out: "Rename it, or copy it first.",
+        stops: "
+            rm -f data/shop.db
+            rm data/*.db
+            : > data/shop.db
+            cp README.md data/shop.db",
+        passes: "
+            rm -f data/other.db
+            cp data/shop.db data/old.db && rm data/shop.db
+            mv data/shop.db data/old.db",
+    },
+    Rule {
+        id: "files-move",
+        level: Level::Ask,
+        tests: &[Test::Code(moves::piled_up)],
+        says: "{detail} is no folder, so each file that is moved there would replace the one before. {way_out}",
+        way_out: "Make the folder first, and end its name with a slash.",
+        stops: r#"
+            for f in src/*.js; do mv "$f" sorted; done
+            mv src/new.js sorted; mv README.md sorted
+            find src -name '*.js' -exec mv {} sorted \;
+            ls src/*.js | while read f; do mv "$f" sorted; done"#,
+        passes: r#"
+            mkdir -p sorted/js; for f in src/*.js; do mv "$f" sorted; done
+            for f in src/*.js; do mv "$f" sorted/; mv "$f" "$f.old"; done
+            mv src/new.js a; mv src/index.js src/new.js; mv a src/index.js
+            mv "$(ls -t src/*.js | head -1)" latest.js
+            find src -name new.js -exec mv {} old.js \;"#,
     },
     Rule {
         id: "files-permissions",

@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::app::guard::commands::content::{self, Content, Provenance};
 use crate::app::guard::commands::search::{self, Search};
-use crate::app::guard::commands::{appends, loss, spare, transfers, watched};
-use crate::app::guard::overwrite;
-use crate::app::outcome::Objection;
+use crate::app::guard::commands::{appends, loss, masks, patches, spare, transfers, watched};
 use crate::app::paths::file_name;
 use crate::app::policy::walk::survey;
-use crate::app::shell::{self, Arg, Fact, Output};
+use crate::app::shell::{self, Arg, Fact};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -184,12 +182,24 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "protected-mask",
         level: Level::Deny,
-        tests: &[Test::Code(saves_mask)],
-        // `overwrite` gives each case a message of its own.
-        says: "",
-        way_out: "",
-        stops: "echo 'url = {{REDACTED:DATABASE_URL}}' >> src/index.js",
-        passes: "echo 'A mask reads {{REDACTED:NAME}}.' >> README.md",
+        tests: &[Test::Code(masks::saved)],
+        says: "This would save a mask or a placeholder in {detail}, where it would take the place of a working value. {way_out}",
+        way_out: "Use `{cc} set FILE KEY VALUE`, which takes a mask for its secret, or copy the file with `cp`.",
+        stops: r#"
+            echo 'url = {{REDACTED:DATABASE_URL}}' >> src/index.js
+            echo 'TOKEN={{REDACTED:github-token}}' >> .env
+            echo 'a = "{{REDACTED}}"' | sort | tee -a out/prod.tfvars
+            sed -i '$a b = "{{REDACTED:B}}"' out/prod.tfvars
+            python3 -c "open('.env', 'a').write('A={{REDACTED:A}}')"
+            cc-redact view .env >> .env
+            cc-redact view .env | grep URL | tee .env.local
+            echo "$(cc-redact mask < debug.txt)" >> .env
+            cc-redact view .env > /tmp/view; mv /tmp/view .env.local"#,
+        passes: "
+            echo 'A mask reads {{REDACTED:NAME}}.' >> README.md
+            sed -i '/{{REDACTED:B}}/d' out/prod.tfvars
+            cc-redact view .env > .env.example
+            cc-redact view .env | grep -c URL; echo A=1 >> .env",
     },
 ];
 
@@ -220,7 +230,13 @@ fn edited(case: &Case) -> Vec<Harm> {
         Search::behind(case, &effect.file)
             .map_or_else(|| case.protected(&effect.file), |search| search.changed_by(case.facts))
     });
-    files.filter(|path| made_here(case, path).is_none()).map(|path| case.harm_to(&path)).collect()
+    let patched =
+        patches::of(case).into_iter().map(|patched| patched.file).filter(|file| case.is_protected(file));
+    files
+        .chain(patched)
+        .filter(|path| made_here(case, path).is_none())
+        .map(|path| case.harm_to(&path))
+        .collect()
 }
 
 /// The content of a file that the command line itself has made, other than from a protected one.
@@ -265,7 +281,10 @@ fn lost_secrets(case: &Case, path: &Path) -> Option<Harm> {
         // Writing through a link replaces its target, which would be taken for a copy that stays.
         Ok(file) if path.is_symlink() => file.len() > 0,
         Ok(file) => {
-            file.len() > 0 && case.is_protected(&original) && !spare::has_lasting_copy(case, path, &original)
+            file.len() > 0
+                && case.is_protected(&original)
+                && !spare::has_lasting_copy(case, path, &original)
+                && !spare::is_expendable(case, &original)
         }
         Err(_) => {
             path.parent().is_some_and(|folder| !shell::is_known(folder)) && !loss::is_temporary(case, path)
@@ -312,34 +331,4 @@ pub fn protected_within(case: &Case, path: &Path) -> Vec<PathBuf> {
     let mut files = survey(case.policy(), path).protected;
     files.retain(|file| !transfers::excludes(case.facts, file.strip_prefix(path).unwrap_or(file)));
     files
-}
-
-fn saves_mask(case: &Case) -> Vec<Harm> {
-    let call = case.call;
-    let mut texts = call.args.iter().chain(call.stdin());
-    if !call.is_local() || call.wraps || !texts.any(|arg| arg.text.contains("{{REDACTED")) {
-        return Vec::new();
-    }
-    let check = |path: &Path, text: &str, append| {
-        let Objection { grounds, path, key, detail, .. } =
-            overwrite::saved_mask(case.line.scope, path, text, append)?;
-        Some(Harm { detail, path, key, grounds: Some(grounds) })
-    };
-    let redirected = match (&call.output, call.printed()) {
-        (Output::File(file), Some(text)) => check(&file.path, &text, file.append),
-        _ => None,
-    };
-    let written = case.effects().filter_map(|effect| match effect.action {
-        Action::Overwrite | Action::Append if call.program == "tee" => {
-            check(&call.path(&effect.file), &call.printed()?, effect.action == Action::Append)
-        }
-        // What an edit's script adds is in its text.
-        Action::Edit => call.args.iter().find_map(|script| {
-            let replacement =
-                script.text.rsplit(['/', '|', '#']).nth(1).filter(|_| script.text.starts_with('s'))?;
-            check(&call.path(&effect.file), replacement, true)
-        }),
-        _ => None,
-    });
-    redirected.into_iter().chain(written).collect()
 }

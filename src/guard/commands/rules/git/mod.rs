@@ -1,5 +1,6 @@
 //! Git: what drops changes, files, stashes or commits that exist nowhere else.
 
+mod checkouts;
 mod refs;
 mod tree;
 
@@ -16,7 +17,10 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "git-discard",
         level: Level::Ask,
-        tests: &[Test::Code(|case| read(case).and_then(|git| discarded(case, &git)).unwrap_or_default())],
+        tests: &[
+            Test::Code(|case| read(case).and_then(|git| discarded(case, &git)).unwrap_or_default()),
+            Test::Code(checkouts::overlaid),
+        ],
         says: "This would discard uncommitted changes to {detail}. {way_out}",
         way_out: "Keep them with `git stash` first.",
         stops: "
@@ -30,6 +34,12 @@ pub const RULES: &[Rule] = &[
             git show HEAD:src/index.js > src/index.js
             git diff | git apply -R
             git worktree remove --force .worktrees/old
+            git worktree add -b fix ../helper && cp -r ../helper/src .
+            git clone . /tmp/fresh && rsync -a /tmp/fresh/ ./
+            cp ../leaky/log.js src/new.js
+            git archive feature | tar x
+            git archive -o /tmp/a.tar HEAD src && tar -xf /tmp/a.tar
+            git worktree add ../helper; tar -C ../helper/src -cf - . | tar -xf - -C src
             ssh web 'cd app && git reset --hard'",
         passes: "
             git reset --soft HEAD~1
@@ -41,7 +51,28 @@ pub const RULES: &[Rule] = &[
             git show HEAD:README.md > README.md; git show HEAD:src/index.js > /tmp/old.js
             git diff HEAD~1 HEAD | git apply -R
             git diff | tee /tmp/saved.patch | git apply -R
+            git worktree add ../helper && cp ../helper/README.md . && cp src/index.js ../helper/src/
+            git worktree add ../helper && rsync -a --exclude index.js ../helper/src/ src/
+            git stash && git archive feature | tar x
+            git archive feature README.md | tar x; git archive --prefix=old/ HEAD | tar x
+            git archive HEAD | tar -x -C dist
+            cp README.md src/index.js
             cd ../other && git reset --hard",
+    },
+    Rule {
+        id: "git-worktree",
+        level: Level::Ask,
+        tests: &[Test::Code(|case| {
+            Vec::from_iter(read(case).and_then(|git| checkouts::secret_removed(case, &git)))
+        })],
+        says: "This would delete {detail} with its worktree, and no other file holds its secret {key}. {way_out}",
+        way_out: "Move that file out first.",
+        stops: "
+            git worktree remove ../trees/own
+            git worktree remove --force own",
+        passes: "
+            git worktree remove ../trees/copy
+            cp ../trees/own/.env .env.own && git worktree remove ../trees/own",
     },
     Rule {
         id: "git-clean",
@@ -169,6 +200,20 @@ fn folder<'a>(git: &'a Git) -> Option<&'a Path> {
 fn ran_earlier(case: &Case, git: &Git, test: impl Fn(&str, &Options) -> bool) -> bool {
     let mut earlier = case.line.calls[..case.id].iter().filter_map(Git::read);
     earlier.any(|other| other.cwd == git.cwd && test(other.subcommand, &other.options()))
+}
+
+/// Whether earlier calls in a repository commit or stash all its changes.
+fn is_saved_earlier(case: &Case, is_there: impl Fn(&Git) -> bool) -> bool {
+    let earlier = Vec::from_iter(case.line.calls[..case.id].iter().filter_map(Git::read).filter(is_there));
+    let ran =
+        |test: fn(&str, &Options) -> bool| earlier.iter().any(|git| test(git.subcommand, &git.options()));
+    let adds_all =
+        ran(|verb, options| verb == "add" && (options.has("-A --all") || options.operand(0) == Some(".")));
+    let restores =
+        ran(|verb, options| verb == "stash" && listed("pop apply", options.operand(0).unwrap_or_default()));
+    ran(|verb, options| verb == "commit" && options.has("-a --all"))
+        || (adds_all && ran(|verb, _| verb == "commit"))
+        || (ran(is_stash_push) && !restores)
 }
 
 fn is_stash_push(subcommand: &str, options: &Options) -> bool {

@@ -1,10 +1,10 @@
 //! What a git command would take from the work tree.
 
 use super::super::{Case, Harm};
-use super::{folder, is_stash_push, may_hold_work, ran_earlier};
+use super::{folder, is_saved_earlier, is_stash_push, may_hold_work, ran_earlier};
 use crate::app::guard::commands::loss::{self, Loss};
 use crate::app::guard::commands::repository;
-use crate::app::shell::{Arg, Git, Output, fits, listed, locate};
+use crate::app::shell::{Arg, Git, Output, listed, locate};
 
 fn texts<'a>(args: &[&'a Arg]) -> Vec<&'a str> {
     args.iter().map(|arg| arg.known().unwrap_or(".")).collect()
@@ -67,14 +67,7 @@ pub fn discarded<'a>(case: &Case<'a>, git: &Git<'a>) -> Option<Vec<Harm>> {
         "apply" => reverted(case, git)?,
         _ => discarded_paths(git)?,
     };
-    let commits_all = ran_earlier(case, git, |verb, options| verb == "commit" && options.has("-a --all"))
-        || (ran_earlier(case, git, |verb, options| {
-            verb == "add" && (options.has("-A --all") || options.operand(0) == Some("."))
-        }) && ran_earlier(case, git, |verb, _| verb == "commit"));
-    let restores = ran_earlier(case, git, |verb, options| {
-        verb == "stash" && fits("pop|apply", options.operand(0).unwrap_or_default())
-    });
-    if commits_all || (ran_earlier(case, git, is_stash_push) && !restores) {
+    if is_saved_earlier(case, |other| other.cwd == git.cwd) {
         return None;
     }
     let Some(folder) = folder(git) else {
