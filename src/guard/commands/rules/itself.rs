@@ -12,15 +12,20 @@ pub const RULES: &[Rule] = &[
             "
             cc-redact uninstall
             cargo|brew uninstall|remove .. cc-redact
-            claude plugin disable|uninstall cc-redact*",
+            claude plugin disable|uninstall cc-redact*
+            gemini extensions|extension disable|uninstall .. cc-redact
+            codex features disable hooks|codex_hooks",
         )],
         says: "{detail} would turn off the guard that keeps secrets from the model. {way_out}",
         way_out: "To free one file, the user can add a `!` line to .redactcc.",
         stops: "
             ~/.local/bin/cc-redact uninstall --project
+            gemini extensions disable --scope workspace cc-redact
+            codex features disable hooks
             cargo uninstall cc-redact",
         passes: "
             cc-redact uninstall --help
+            gemini extensions disable other
             cc-redact status
             cc-redact env-sync check",
     },
