@@ -198,11 +198,21 @@ fn repeats_of_a_value_do_not_use_up_the_limit() {
 #[test]
 fn status_lists_each_file_with_its_keys_and_no_value() {
     let sandbox = started(&[
-        (".env", &format!("API_KEY={SECRET}\n")),
+        (".env", &format!("API_KEY={SECRET}\nJWT_SECRET=Lp4Zs8Wq1Nc6Ty3Hv9Bd\n")),
         ("values.yaml", &format!("adminPassword: {OTHER_SECRET}\n")),
     ]);
     assert!(sandbox.run(&["status"]).stdout.contains("values.yaml"));
     let all = sandbox.run(&["status", "--all"]).stdout;
-    assert!(all.contains(".env: API_KEY") && all.contains("values.yaml: adminPassword"), "{all}");
+    assert!(all.contains(".env holds API_KEY") && all.contains("values.yaml holds adminPassword"), "{all}");
+    assert_eq!(sandbox.output_of("cc-redact status --all", &all), all);
     assert!(!all.contains(SECRET) && !all.contains(OTHER_SECRET));
+}
+
+#[test]
+fn an_ignored_file_gets_its_first_secret_unseen() {
+    let sandbox =
+        started(&[("config/database.yml", "production:\n  password:\n"), (".gitignore", "database.yml")]);
+    assert_eq!(sandbox.run(&["set", "config/database.yml", "production.password", "--generate"]).code, 0);
+    let text = sandbox.text("config/database.yml");
+    assert!(is_known(&sandbox, text.split_whitespace().last().unwrap().trim_matches('"')));
 }

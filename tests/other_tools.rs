@@ -42,4 +42,6 @@ fn a_call_is_judged_by_its_paths_and_its_content() {
     for (expected, tool, input) in calls {
         assert_eq!(sandbox.before(tool, input.clone()).decision(), expected, "{tool} {input}");
     }
+    sandbox.write(".redactcc.toml", "[rules]\nsend = \"off\"\n");
+    assert_eq!(sandbox.before("SendUserFile", json!({"files": [".env"]})).decision(), "pass");
 }

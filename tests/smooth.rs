@@ -80,6 +80,7 @@ fn allow_frees_a_key_a_label_or_a_file() {
     assert_eq!(sandbox.run(&["allow", "a/[x].key"]).code, 0);
     assert_eq!(sandbox.text(".redactcc"), "*.cfg\n!/a/\\[x\\].key\n");
     assert_eq!(sandbox.read("a/[x].key").unwrap(), "made-up");
+    assert!(sandbox.run(&["allow", ".env"]).stdout.contains("looked like secrets: API_KEY"));
 }
 
 #[test]

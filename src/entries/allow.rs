@@ -16,7 +16,7 @@ use crate::app::places::{PATTERNS_FILE, SETTINGS_FILE};
 use crate::app::policy::{Pattern, Policy, Standing, edit_settings, format_of, walk};
 use crate::app::secrets::harvest::mask_name;
 use crate::app::secrets::mask::marks;
-use crate::app::secrets::{Scope, caught, keys_by_file};
+use crate::app::secrets::{Known, Scope, caught, keys_by_file};
 use crate::app::store::files;
 
 /// Returns what was done, and how to take it back.
@@ -43,7 +43,7 @@ pub fn allow(policy: &Policy, subject: &str) -> Result<String> {
     })?;
     let keys = printable(&listed(&keys, ", "));
     Ok(format!(
-        "In this project, the value of {keys} is shown to the agent and stops no commit.\n\
+        "In this project, a value under {keys} is shown to the agent and stops no commit.\n\
          To take that back, remove {keys} from `reveal` in {SETTINGS_FILE}.\n"
     ))
 }
@@ -109,13 +109,17 @@ fn allow_file(policy: &Policy, path: &Path) -> Result<String> {
         ));
     }
     let line = format!("!/{}", Pattern::escape(inside));
+    let held = Known::dropped(policy, &matched, &files::read_text(&matched).unwrap_or_default(), "");
+    let warning = (!held.is_empty())
+        .then(|| format!("That includes what looked like secrets: {}.\n", listed(&held, ", ")));
     if !matches!(policy.standing(&matched), Standing::TakenOut { .. }) {
         append_line(&policy.patterns_file(), &line)
             .with_context(|| format!("{PATTERNS_FILE} can't be changed"))?;
     }
     Ok(format!(
-        "The agent can read and edit {name}, and its values are no longer taken for secrets.\n\
-         To take that back, remove the line `{line}` from {PATTERNS_FILE}.\n"
+        "The agent can read and edit {name}, and its values are no longer taken for secrets.\n{}\
+         To take that back, remove the line `{line}` from {PATTERNS_FILE}.\n",
+        warning.unwrap_or_default()
     ))
 }
 

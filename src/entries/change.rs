@@ -92,7 +92,7 @@ pub fn set(
         }
         if storing.expands && file.format == Format::Env && refers_ahead(&after, key, value) {
             warnings.push(
-                "a variable that it refers to isn't set above it, so that must come from the environment"
+                "a variable that it refers to isn't set above it, so that must come from the environment. If it is set below, `unset` this key and set it again, which puts it last"
                     .to_owned(),
             );
         }

@@ -10,10 +10,10 @@ use cc_redact_redactors::write::{Document, Refusal};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::{Refused, refuse};
-use crate::app::paths;
 use crate::app::places::PATTERNS_FILE;
 use crate::app::policy::{Policy, format_of};
 use crate::app::store::files;
+use crate::app::{git, paths};
 
 pub struct SecretFile {
     pub path: PathBuf,
@@ -38,10 +38,12 @@ impl SecretFile {
             ));
         }
         let protection = policy.protection(path);
-        if protection.is_none() && !policy.is_watched(path) {
+        // An ignored configuration file is watched from its first secret on.
+        let may_get_first = || policy.relative(&real).is_some() && git::is_ignored(&real) == Some(true);
+        if protection.is_none() && !policy.is_watched(path) && !may_get_first() {
             return refuse(format!(
                 "read and edit {name} like any other file: it is neither protected nor watched. If it is to hold secrets, \
-                 the person can list it in {PATTERNS_FILE}."
+                 add it to .gitignore first, or the person can list it in {PATTERNS_FILE}."
             ));
         }
         let format = protection

@@ -2,12 +2,21 @@
 
 use std::path::Path;
 
+use super::commands;
 use crate::app::outcome::{Objection, grounds};
 use crate::app::policy::walk;
 use crate::app::secrets::Scope;
 use crate::app::store::files;
 
+/// The settings loosen it as they do the shell's.
 pub fn judge(scope: &Scope, path: &Path) -> Option<Objection> {
+    let mut objection = secret_in(scope, path)?;
+    objection.grounds.level =
+        objection.grounds.level.min(commands::level_of(scope.policy, "send-upload", path)?);
+    Some(objection)
+}
+
+fn secret_in(scope: &Scope, path: &Path) -> Option<Objection> {
     let protected = match path.is_dir() {
         true => walk::survey(scope.policy, path).protected.into_iter().next(),
         false => (path.exists() && scope.policy.protection(path).is_some()).then(|| path.to_owned()),

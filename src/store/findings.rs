@@ -1,6 +1,6 @@
 //! env-sync's open findings: one JSON file for each repository that has any.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -66,7 +66,7 @@ impl Ledger {
         root: &Path,
         change: impl FnOnce(&mut Self) -> T,
     ) -> (T, io::Result<()>) {
-        let lock = lock(places);
+        let lock = files::lock(&folder(places).join("lock"));
         let stored = Self::of(places, root);
         let mut ledger = stored.clone();
         let result = change(&mut ledger);
@@ -97,12 +97,6 @@ impl Ledger {
 
 fn read(path: &Path) -> Option<Ledger> {
     serde_json::from_slice(&files::read(path).ok()?).ok().filter(|ledger: &Ledger| ledger.version == VERSION)
-}
-
-fn lock(places: &Places) -> io::Result<File> {
-    files::create_private_dir(&folder(places))?;
-    let file = File::create(folder(places).join("lock"))?;
-    file.lock().map(|()| file)
 }
 
 fn key(path: &Path) -> String {

@@ -13,7 +13,7 @@ const CONTENTS: &str = "content contents text filetext filecontent data body new
 const OLD_TEXTS: &str = "oldstring oldtext oldstr old needle search";
 const NEW_TEXTS: &str = "newstring newtext newstr new repl replace replacement";
 
-const SENDS: &str = "send upload publish attach attachment share artifact deploy mail email";
+const SENDS: &str = "send upload publish attach attachment share artifact mail email";
 const WRITES: &str = "write edit create update replace append insert patch save put modify set";
 const REMOVES: &str = "delete remove move rename truncate";
 const READS: &str = "read cat view open head tail";

@@ -77,7 +77,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let status = Status::of(&Policy::load(claude::locate(None)?))?;
     print(&if args.json { serde_json::to_string_pretty(&status)? + "\n" } else { status.screen() })?;
     for SecretFile { file, keys } in status.files.iter().filter(|_| args.all && !args.json) {
-        print(&format!("{file}: {}\n", keys.join(", ")))?;
+        // After `.env:`, the keys would be masked as a line that a search prints from that file.
+        print(&format!("{file} holds {}\n", keys.join(", ")))?;
     }
     Ok(if status.warnings.is_empty() { Exit::Success } else { Exit::Finding })
 }

@@ -22,6 +22,11 @@ pub fn level(policy: &Policy, family: &Family, rule: &Rule, path: Option<&Path>)
     if both >= users || (!is_users_own(family, rule) && path.is_none_or(is_inside)) { both } else { users }
 }
 
+/// The level of a rule by its id, for a tool that does what the rule is about.
+pub fn level_of(policy: &Policy, id: &str, path: &Path) -> Option<Level> {
+    named(id).next().map(|(family, rule)| level(policy, family, rule, Some(path)))
+}
+
 fn is_users_own(family: &Family, rule: &Rule) -> bool {
     shell::listed(USERS_OWN, family.name) || shell::listed(USERS_OWN, rule.id)
 }

@@ -30,7 +30,7 @@ mod transfers;
 mod watched;
 
 use case::{Case, Line};
-pub use levels::{loosened, notice, problems};
+pub use levels::{level_of, loosened, notice, problems};
 use rule::Harm;
 pub use rule::{Family, Rule};
 pub use rules::FAMILIES;
