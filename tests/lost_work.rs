@@ -219,3 +219,12 @@ fn a_folder_that_the_agent_made_may_go_if_it_holds_nothing_older() {
     let input = json!({"session_id": "two", "tool_name": "Bash", "tool_input": {"command": "rm -rf stage"}});
     assert_eq!(sandbox.event("PreToolUse", input).decision(), "ask");
 }
+
+#[test]
+fn the_projects_own_secrets_stay_its_own_when_the_agent_copies_them_back() {
+    let sandbox = project();
+    run(&sandbox, "mv .env .env.bak");
+    run(&sandbox, "cp .env.bak .env");
+    run(&sandbox, "rm .env.bak");
+    expect(&sandbox, "deny", &["rm .env"]);
+}

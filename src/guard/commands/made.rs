@@ -43,7 +43,9 @@ fn targets(case: &Case) -> Vec<PathBuf> {
         _ => None,
     });
     let named = entries.flat_map(|entry| case.facts.files(entry)).chain(written);
-    named.map(|file| case.call.path(&file)).chain(case.copies().iter().map(|copy| copy.to.clone())).collect()
+    // The secrets in a copy of a protected file aren't the agent's own.
+    let copies = case.copies().iter().filter(|copy| !case.is_protected(&copy.from));
+    named.map(|file| case.call.path(&file)).chain(copies.map(|copy| copy.to.clone())).collect()
 }
 
 /// For a file or folder that is about to be written. Notes the first part of its path that isn't there yet.

@@ -26,8 +26,10 @@ pub fn piled_up(case: &Case) -> Vec<Harm> {
 }
 
 fn replaces_moved_file(case: &Case, copy: &Copied) -> bool {
-    let is_target = |earlier: Case| earlier.copies().iter().any(|other| other.moves && other.to == copy.to);
-    if !case.earlier().take_while(|_| case.line.may_go_on()).any(is_target) {
+    // A call that names the file in between may have used it up.
+    let names_it = |earlier: &Case| earlier.call.args.iter().any(|arg| earlier.call.path(arg) == copy.to);
+    let latest = case.earlier().take_while(|_| case.line.may_go_on()).find(names_it);
+    if !latest.is_some_and(|latest| latest.copies().iter().any(|other| other.moves && other.to == copy.to)) {
         return false;
     }
     let Provenance::Disk(moved) = content::after(case.line, case.id, &copy.to).provenance else {

@@ -21,6 +21,10 @@ pub fn add(call: &Call, facts: &Facts, effects: &mut Effects) {
                 effects.add(Action::Upload, &Vec::from_iter(facts.files(entry).iter().map(file)));
             }
             (Fact::Syntax, "tar") => tar(facts, effects),
+            (Fact::Syntax, "unzip") => {
+                let (from, here) = (operands.first().map(|&archive| archive.clone()), Arg::literal("."));
+                effects.add(Action::Unpack { from }, [facts.options.value("-d").unwrap_or(&here)]);
+            }
             (Fact::Syntax, "httpie") => {
                 let file = |arg: &Arg| Some(arg.with_text(arg.text.split_once('@')?.1));
                 effects.add(Action::Upload, &Vec::from_iter(facts.args.iter().filter_map(file)));

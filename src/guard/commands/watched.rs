@@ -24,7 +24,8 @@ pub fn lost_secret(case: &Case) -> Vec<Harm> {
 
 /// Each watched file that the call deletes or replaces, with its new text, where the command tells it.
 fn replacements(case: &Case) -> Vec<(PathBuf, String)> {
-    let is_watched = |path: &PathBuf| case.policy().is_watched(path) && !case.is_protected(path);
+    let is_watched =
+        |path: &PathBuf| case.line.may_go_on() && case.policy().is_watched(path) && !case.is_protected(path);
     let mut replacements = Vec::new();
     for effect in case.effects() {
         let after: fn(&Call) -> Option<String> = match effect.action {

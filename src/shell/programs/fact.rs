@@ -111,7 +111,7 @@ facts! {
     Packs,
     /// The value of these OPTIONS is a pattern for files that it leaves out.
     Excludes,
-    /// It names files in a way of its own: that of `dd`, `rimraf`, `find`, `tar` or `httpie`.
+    /// It names files in a way of its own: that of `dd`, `rimraf`, `find`, `tar`, `unzip` or `httpie`.
     Syntax,
 
     /// It sends FILES off this machine.

@@ -89,6 +89,7 @@ pub const RULES: &[Rule] = &[
             mkdir -p sorted/js; for f in src/*.js; do mv "$f" sorted; done
             for f in src/*.js; do mv "$f" sorted/; mv "$f" "$f.old"; done
             mv src/new.js a; mv src/index.js src/new.js; mv a src/index.js
+            for f in src/*.js; do mv $f tmp; sort tmp > $f; done
             mv "$(ls -t src/*.js | head -1)" latest.js
             find src -name new.js -exec mv {} old.js \;"#,
     },

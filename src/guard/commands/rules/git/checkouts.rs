@@ -9,6 +9,7 @@ use crate::app::git;
 use crate::app::guard::commands::content::{self, Provenance};
 use crate::app::guard::commands::repository::{self, UNTRACKED};
 use crate::app::guard::commands::{loss, spare, transfers};
+use crate::app::paths::file_name;
 use crate::app::policy::walk::survey;
 use crate::app::shell::{self, Arg, Git, Output, locate};
 use crate::app::store::files;
@@ -23,12 +24,33 @@ struct Overlay<'a> {
 }
 
 pub fn overlaid(case: &Case) -> Vec<Harm> {
-    let copies = case.copies().iter().filter(|copy| copy.clobbers && copy.to.exists());
-    let reader = || Case::new(case.line, case.id);
-    let copied =
-        copies.map(|copy| Overlay { from: Some(copy.from.clone()), to: copy.to.clone(), reader: reader() });
-    let overlays = copied.chain(unpacked(case)).take_while(|_| case.line.may_go_on());
-    overlays.flat_map(|overlay| lost_changes(case, overlay).unwrap_or_default()).collect()
+    let overlay = |(from, to)| Overlay { from: Some(from), to, reader: Case::new(case.line, case.id) };
+    let overlays = copied(case).into_iter().filter(|(_, to)| to.exists()).map(overlay).chain(unpacked(case));
+    let checked = overlays.take_while(|_| case.line.may_go_on());
+    checked.flat_map(|overlay| lost_changes(case, overlay).unwrap_or_default()).collect()
+}
+
+/// Each source with its target.
+fn copied(case: &Case) -> Vec<(PathBuf, PathBuf)> {
+    let mut pairs = Vec::new();
+    for copy in case.copies().iter().filter(|copy| copy.clobbers) {
+        if !file_name(&copy.from).contains('*') {
+            pairs.push((copy.from.clone(), copy.to.clone()));
+            continue;
+        }
+        // A glob in a checkout that isn't there yet will match the same names as in the target.
+        let glob = copy.to.to_string_lossy();
+        let targets = case.paths(&Arg { pattern: Some(glob.to_string()), ..Arg::literal(glob) });
+        pairs.extend(targets.into_iter().map(|to| (copy.from.with_file_name(&*file_name(&to)), to)));
+    }
+    if let Output::File(file) = &case.call.output
+        && case.facts.name == "cat"
+        && case.call.is_local()
+        && !file.append
+    {
+        pairs.extend(case.printed_files().into_iter().map(|from| (from, file.path.to_path_buf())));
+    }
+    pairs
 }
 
 /// What the call unpacks of an archive that the same command line makes.

@@ -37,6 +37,8 @@ pub const RULES: &[Rule] = &[
             git worktree add -b fix ../helper && cp -r ../helper/src .
             git clone . /tmp/fresh && rsync -a /tmp/fresh/ ./
             cp ../leaky/log.js src/new.js
+            git worktree add ../helper && cp -r ../helper/* .
+            cat ../leaky/log.js > src/new.js
             git archive feature | tar x
             git archive -o /tmp/a.tar HEAD src && tar -xf /tmp/a.tar
             git worktree add ../helper; tar -C ../helper/src -cf - . | tar -xf - -C src

@@ -50,7 +50,11 @@ impl<'a> Staging<'a> {
         additions.add_diff(git::top(self.folder).unwrap_or(self.folder), &changes);
         let is_taken = |file: &&PathBuf| !file.is_symlink() && !is_ignored_earlier(case, file);
         for file in self.untracked().iter().filter(is_taken).take_while(|_| case.line.may_go_on()) {
-            additions.add_file(file, &files::read(file).unwrap_or_default());
+            // New files may be many and large, so only those that matter are kept.
+            let (scope, content) = (case.line.scope, files::read(file).unwrap_or_default());
+            if !scope.keys_in(&content).is_empty() || !scope.shapes_in(&content).is_empty() {
+                additions.add_file(file, &content);
+            }
         }
     }
 }
