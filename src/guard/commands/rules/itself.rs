@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Action, Case, Harm, Level, Rule, Test};
+use crate::app::guard::commands::patches;
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -39,6 +40,15 @@ pub const RULES: &[Rule] = &[
         passes: "cc-redact allow --help",
     },
     Rule {
+        id: "guard-forget",
+        level: Level::Ask,
+        tests: &[Test::Is("cc-redact restore --forget")],
+        says: "{detail} --forget would delete a file's backups, which may hold the only copy of a secret. {way_out}",
+        way_out: "Approve it only if you no longer need its earlier values.",
+        stops: "cc-redact restore .env --forget",
+        passes: "cc-redact restore --list .env",
+    },
+    Rule {
         id: "guard-config",
         level: Level::Ask,
         tests: &[Test::Code(changed)],
@@ -57,7 +67,8 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn changed(case: &Case) -> Vec<Harm> {
-    if case.effects().next().is_none() || !case.call.is_local() {
+    let patched = patches::of(case);
+    if (case.effects().next().is_none() && patched.is_empty()) || !case.call.is_local() {
         return Vec::new();
     }
     let policy = case.policy();
@@ -84,5 +95,6 @@ fn changed(case: &Case) -> Vec<Harm> {
             is_ours(&copy.to).then(|| copy.to.clone()).or_else(moved)
         })
     };
-    Vec::from_iter(named.or_else(copied).map(|path| case.harm_to(&path)))
+    let patched = || patched.into_iter().map(|patched| patched.file).find(|file| is_ours(file));
+    Vec::from_iter(named.or_else(copied).or_else(patched).map(|path| case.harm_to(&path)))
 }
