@@ -150,3 +150,12 @@ fn status_says_to_rotate_what_is_committed() {
     sandbox.sh("git add -A && git commit -qm one");
     assert_eq!(to_rotate(), Some(json!(["API_KEY"])));
 }
+
+#[test]
+fn a_copy_from_before_a_setting_changed_may_go() {
+    let sandbox = project();
+    sandbox.sh("cp .env .env.bak && cc-redact set .env PORT 1");
+    assert_eq!(sandbox.bash("rm .env.bak").decision(), "pass");
+    sandbox.sh("cc-redact set .env API_KEY --generate");
+    assert_eq!(sandbox.bash("rm .env.bak").decision(), "deny");
+}

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use cc_redact_redactors::scan;
-use cc_redact_redactors::secretlike::{is_dummy, is_reference, is_stock, key_says_secret};
+use cc_redact_redactors::secretlike::{
+    Evidence, is_dummy, is_reference, is_stock, key_says_secret, secret_parts,
+};
 
 use super::case::Case;
 use super::content::{self, Provenance};
@@ -85,7 +87,13 @@ pub fn has_lasting_copy(case: &Case, path: &Path, original: &Path) -> bool {
 
 fn has_all_entries(case: &Case, other: &Path, original: &Path) -> bool {
     let (Some(kept), Some(going)) = (entries(case, other), entries(case, original)) else { return false };
-    !going.is_empty() && going.is_subset(&kept)
+    // A copy that was made before a setting changed loses nothing that matters.
+    let is_old_setting = |(key, value): &(String, String)| {
+        !key_says_secret(key)
+            && secret_parts(key, value, Evidence::Randomness).is_empty()
+            && kept.iter().any(|(other, _)| other == key)
+    };
+    !going.is_empty() && going.difference(&kept).all(is_old_setting)
 }
 
 /// Keys and values, also those in comments. None if a part of the file doesn't parse.

@@ -69,10 +69,10 @@ pub const RULES: &[Rule] = &[
             railway delete|down
             railway volume|environment|service|project delete
             supabase projects|branches delete
-            firebase firestore:delete|firestore:databases:delete|database:remove|functions:delete|hosting:disable|hosting:sites:delete|apphosting:backends:delete
+            firebase projects:delete|firestore:delete|firestore:databases:delete|database:remove|functions:delete|hosting:disable|hosting:sites:delete|apphosting:backends:delete
             wrangler delete
             wrangler d1|queues|vectorize|hyperdrive|workflows delete
-            wrangler r2|kv|pages bucket|namespace|bulk|project delete
+            wrangler r2|kv|pages bucket|namespace|bulk|project|key delete
             wrangler kv:namespace|kv:bulk delete
             vault secrets disable
             vault kv destroy

@@ -100,7 +100,7 @@ pub const RULES: &[Rule] = &[
         id: "protected-edit",
         level: Level::Deny,
         tests: &[Test::Code(edited)],
-        says: "Editing {detail} unseen can damage its secrets, with no backup. {way_out}",
+        says: "Editing {detail} unseen can damage its secrets. {way_out}",
         way_out: "Leave it out, and use `{cc} set FILE KEY VALUE` or `{cc} unset FILE KEY`.",
         stops: "
             sed -i.bak 's/3000/4000/' .env
