@@ -89,6 +89,9 @@ pub(super) fn proof_for_chosen(value: &str) -> Option<Proof> {
 
 /// More than a name with a number has, so that it counts under `secret` or `token` too: `Tr0ub4dor&3`.
 pub(super) fn is_intricate(value: &str) -> bool {
+    if !(8..=64).contains(&value.len()) || !value.bytes().any(|byte| byte.is_ascii_digit()) {
+        return false;
+    }
     let changes = value
         .as_bytes()
         .windows(2)
@@ -97,8 +100,7 @@ pub(super) fn is_intricate(value: &str) -> bool {
     let is_mixed = value.contains(char::is_uppercase) && value.contains(char::is_lowercase);
     let has_number = value.matches(|letter: char| letter.is_ascii_digit()).count() > 1;
     let is_plain = !value.contains(['.', '/', ':', ' ', '(', '[']);
-    (8..=64).contains(&value.len())
-        && changes > 0
+    changes > 0
         && is_plain
         && (value.contains(SYMBOLS)
             || (is_mixed && has_number && value.len() >= 12)

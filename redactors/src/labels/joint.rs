@@ -24,10 +24,13 @@ pub(super) enum Joint {
 }
 
 /// Where two start alike, the longer comes first.
-const SIGNS: [(Option<Joint>, &str); 3] = [
-    (None, ":: :// =~"),
-    (Some(Joint::Code), "=== == !== != || ?? ?: ("),
-    (Some(Joint::Sign), r"=> = := ?= -> <- : | │ ┃ ： → %3D \u003d"),
+const SIGNS: [(Option<Joint>, &[&str]); 3] = [
+    (None, &["::", "://", "=~"]),
+    (Some(Joint::Code), &["===", "==", "!==", "!=", "||", "??", "?:", "("]),
+    (
+        Some(Joint::Sign),
+        &["=>", "=", ":=", "?=", "->", "<-", ":", "|", "│", "┃", "：", "→", "%3D", r"\u003d"],
+    ),
 ];
 
 /// The joint after a label, and where the value starts.
@@ -58,7 +61,7 @@ pub(super) fn after_label(text: &[u8], label: &Range<usize>) -> Option<(Joint, u
         b'(' if at > closed && after_quote(text, at + 1).is_none() => {}
         _ => {
             for (joint, signs) in SIGNS {
-                if let Some(sign) = signs.split(' ').find(|sign| text[at..].starts_with(sign.as_bytes())) {
+                if let Some(sign) = signs.iter().find(|sign| starts_with_sign(&text[at..], sign)) {
                     return Some((joint?, after_sign(text, at + sign.len())));
                 }
             }
@@ -70,6 +73,11 @@ pub(super) fn after_label(text: &[u8], label: &Range<usize>) -> Option<(Joint, u
         return end.map(|end| (Joint::Element, at + end + 1));
     }
     (at > closed && !ends_line(text, at)).then_some((Joint::Blank, at))
+}
+
+/// The first byte settles nearly all, with no call of `memcmp`.
+fn starts_with_sign(text: &[u8], sign: &str) -> bool {
+    text.first() == sign.as_bytes().first() && text.starts_with(sign.as_bytes())
 }
 
 /// Skips what closes a label: `"]`, `')`, `**`, an array's `[32]`, and the `!` or `?` of a type.

@@ -32,23 +32,34 @@ pub(super) const ABOUT_SECRETS: &str = "password passwords passwd pass pwd pw pa
 
 pub(super) fn sureness(text: &[u8], literal: &Literal, says: Says, proof: Proof) -> Option<Sureness> {
     let value = str::from_utf8(&text[literal.span.clone()]).ok().filter(|value| value.len() >= SHORTEST)?;
-    if is_code(value, literal.is_quoted, &text[literal.end..]) {
+    let is_random = is_generated(value, says, proof);
+    if !(is_random || may_be_chosen(value, says, proof))
+        || is_code(value, literal.is_quoted, &text[literal.end..])
+    {
         return None;
     }
-    let sureness = if is_generated(value, says, proof) {
+    let sureness = if is_random {
         Sureness::Random
     } else {
         let needed = proof_for_chosen(value)?;
         let counts = match says {
             Says::Password => proof >= needed && (needed < Proof::Setting || is_lone_choice(text, literal)),
-            Says::Shared | Says::Secret if proof < Proof::Assigned || needed > Proof::Assigned => false,
-            Says::Shared => is_intricate(value) || is_word_with_number(value),
-            Says::Secret => is_intricate(value) && (!value.contains(['-', '_']) || value.contains(SYMBOLS)),
-            _ => false,
+            _ => needed <= Proof::Assigned,
         };
         (counts && !is_development_default(value)).then_some(Sureness::Chosen)?
     };
     (!is_ordinary(value)).then_some(if proof == Proof::Place { Sureness::Place } else { sureness })
+}
+
+/// Whether a label can vouch for such a value though it isn't random. This settles most values, at little cost.
+fn may_be_chosen(value: &str, says: Says, proof: Proof) -> bool {
+    match says {
+        Says::Password => true,
+        _ if proof < Proof::Assigned => false,
+        Says::Shared => is_intricate(value) || is_word_with_number(value),
+        Says::Secret => is_intricate(value) && (!value.contains(['-', '_']) || value.contains(SYMBOLS)),
+        _ => false,
+    }
 }
 
 fn is_ordinary(value: &str) -> bool {
@@ -82,17 +93,14 @@ fn is_generated(value: &str, says: Says, proof: Proof) -> bool {
             _ => says != Says::Vague && is_scrambled(value),
         };
     }
-    if is_made_of_words(value) {
-        return false;
-    }
     // A draw can look like a word by chance, but then it rarely keeps to one kind of character for long.
-    let is_one_piece = is_hex || !value.contains(['-', '_', '.', ':', '/']);
+    let is_one_piece = || is_hex || !value.contains(['-', '_', '.', ':', '/']);
     let is_drawn = |value: &str| {
         looks_random(value)
             || (may_be_random(value)
-                && (changes(value) * 5 >= value.len() * 2 || (is_one_piece && has(u8::is_ascii_digit))))
+                && (changes(value) * 5 >= value.len() * 2 || (is_one_piece() && has(u8::is_ascii_digit))))
     };
-    match says {
+    let counts = match says {
         // A digest, an id, a path or a cache's key is no secret here.
         Says::Vague => {
             let body = value.strip_prefix("base64:").unwrap_or(value);
@@ -104,7 +112,8 @@ fn is_generated(value: &str, says: Says, proof: Proof) -> bool {
             value.len() >= 16 && is_drawn(value) && (has(u8::is_ascii_digit) || is_mixed)
         }
         _ => is_drawn(value) || (proof == Proof::Place && may_be_random(value)),
-    }
+    };
+    counts && !is_made_of_words(value)
 }
 
 /// How often one kind of character follows another: small letters, capitals, digits and symbols.

@@ -24,8 +24,11 @@ impl Scanner<'_> {
             Some(run(text, from, LONGEST, |byte| byte != sign && byte != b';'))
                 .filter(|&at| byte_at(text, at) == sign)
         };
-        let Some(open) = bracket(line.start, b'(')
-            .filter(|&open| open < line.end && has_word(&text[line.start..open], "into"))
+        let Some(open) = text[line.clone()]
+            .contains(&b'(')
+            .then(|| bracket(line.start, b'('))
+            .flatten()
+            .filter(|&open| has_word(&text[line.start..open], "into"))
         else {
             return false;
         };
