@@ -43,7 +43,8 @@ pub(super) fn lines<File>(text: &str, pick: impl Fn(&str) -> Option<File>) -> Ve
 /// The path that a line is, as a heading of ripgrep or `head`.
 pub(super) fn title_in(line: &str) -> Option<&str> {
     let framed = line.strip_prefix("==> ").and_then(|rest| rest.strip_suffix(" <=="));
-    framed.or(Some(line).filter(|line| is_path(line) && !line.contains([' ', ':'])))
+    framed
+        .or(Some(line).filter(|line| !line.bytes().any(|byte| byte == b' ' || byte == b':') && is_path(line)))
 }
 
 /// What may be the path at the start of `path:12:text`, `path-12-text` or `git grep`'s `REVISION:path:text`.
@@ -52,8 +53,8 @@ pub(super) fn paths_before(line: &str) -> impl Iterator<Item = &str> {
     let after_revision =
         line.split_once(':').filter(|(revision, _)| is_revision(revision)).map(|(_, rest)| rest);
     [Some(line), after_revision].into_iter().flatten().flat_map(|rest| {
-        let colon = rest.find(':');
-        let dashes = rest[..colon.unwrap_or(rest.len())].match_indices('-').map(|(at, _)| at);
+        let colon = memchr::memchr(b':', rest.as_bytes());
+        let dashes = memchr::memchr_iter(b'-', &rest.as_bytes()[..colon.unwrap_or(rest.len())]);
         dashes.chain(colon).map(|end| &rest[..end])
     })
 }
@@ -64,8 +65,8 @@ fn is_revision(word: &str) -> bool {
 
 fn is_path(word: &str) -> bool {
     word.len() <= LONGEST_PATH
-        && word.bytes().any(|byte| b"./\\".contains(&byte))
-        && !word.bytes().any(|byte| b"=\"'\t".contains(&byte))
+        && word.bytes().any(|byte| matches!(byte, b'.' | b'/' | b'\\'))
+        && !word.bytes().any(|byte| matches!(byte, b'=' | b'"' | b'\'' | b'\t'))
         && word.bytes().filter(|&byte| byte == b' ').count() <= 2
         && !word.starts_with(' ')
 }

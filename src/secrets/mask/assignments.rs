@@ -8,6 +8,7 @@ use cc_redact_redactors::secretlike::{
     Evidence, Strength, is_public, key_says_secret, looks_random, secret_parts,
 };
 
+use super::leads::Leads;
 use super::names::Names;
 use super::{Basis, Finding};
 use crate::app::secrets::Known;
@@ -30,8 +31,7 @@ pub(super) struct Assignments {
     /// Both are sorted by label.
     keys: Vec<String>,
     weak: Vec<WeakSecret>,
-    /// The bytes that a separator must follow to be worth a look.
-    leads: [bool; 256],
+    leads: Leads,
     names: Names,
 }
 
@@ -59,13 +59,12 @@ impl Assignments {
             .map(|weak| WeakSecret { label: weak.label.to_lowercase(), ..weak.clone() });
         weak.extend(lower.collect::<Vec<_>>());
         weak.sort_by(|left, right| left.label.cmp(&right.label));
-        let mut leads = [false; 256];
         // A URL's user can be empty, and then the `/` before it leads.
         let last_bytes = keys
             .iter()
             .chain(weak.iter().map(|weak| &weak.label))
             .map(|label| label.bytes().last().unwrap_or(b'/'));
-        last_bytes.chain(*b" \t\"']").for_each(|byte| leads[usize::from(byte)] = true);
+        let leads = Leads::new(last_bytes.chain(*b" \t\"']"));
         Self { keys, weak, leads, names: Names::default() }
     }
 
@@ -90,9 +89,7 @@ impl Assignments {
             return;
         }
         let mut searched_to = 0;
-        for separator in memchr::memchr2_iter(b'=', b':', text)
-            .filter(|&at| at > 0 && self.leads[usize::from(text[at - 1])])
-        {
+        for separator in self.leads.separators(text) {
             let label = label_before(text, separator);
             // `process.env.API_KEY` ends in a key, and so do `-Ddb.password` and `\nAPI_KEY`.
             let after_dots = label.clone().filter(|&at| text[at] == b'.').map(|dot| dot + 1).take(4);

@@ -3,6 +3,7 @@
 mod assignments;
 mod grams;
 mod key_blocks;
+mod leads;
 pub mod marks;
 mod names;
 mod projections;
