@@ -17,5 +17,7 @@ pub const JVM: &str = "java kt";
 pub const SOURCE: [&str; 5] = [JAVASCRIPT, COMPONENTS, PYTHON, JVM, "rb go rs swift cs c h cpp dart ex php"];
 
 pub fn is_in(lists: &[&str], name: &str) -> bool {
-    lists.iter().any(|list| list.split(' ').any(|listed| listed == name))
+    lists
+        .iter()
+        .any(|list| list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == name.as_bytes()))
 }

@@ -131,11 +131,32 @@ pub(super) fn pattern_for(path: &str) -> Option<&'static str> {
 
 /// A quick test that lets the walk skip most names. It holds outside dot folders.
 pub(super) fn may_match(name: &str) -> bool {
+    let [first, second, ..] = *name.as_bytes() else { return true };
+    let [.., before, last] = *name.as_bytes() else { return true };
     let is_copy = || COPY_ENDINGS.iter().any(|ending| name.ends_with(ending));
-    name.starts_with('.')
-        || name.contains('\\')
+    let may_fit = || OUTER_PAIRS[pair_slot(first, second)] || OUTER_PAIRS[pair_slot(last, before)];
+    first == b'.'
+        || name.bytes().any(|byte| byte == b'\\')
         || is_copy()
-        || NAMES.iter().chain(WATCHED_NAMES).any(|pattern| fits(pattern, name))
+        || (may_fit() && NAMES.iter().chain(WATCHED_NAMES).any(|pattern| fits(pattern, name)))
+}
+
+/// The first two bytes of each pattern, or its last two, backwards, where it starts with `*`.
+static OUTER_PAIRS: [bool; 1 << 10] = {
+    let (mut table, mut index) = ([false; _], 0);
+    while index < NAMES.len() + WATCHED_NAMES.len() {
+        let pattern = if index < NAMES.len() { NAMES[index] } else { WATCHED_NAMES[index - NAMES.len()] };
+        let ([b'*', .., inner, outer] | [outer, inner, ..]) = *pattern.as_bytes() else {
+            panic!("a pattern is too short")
+        };
+        table[pair_slot(outer, inner)] = true;
+        index += 1;
+    }
+    table
+};
+
+const fn pair_slot(outer: u8, inner: u8) -> usize {
+    outer as usize % 32 * 32 + inner as usize % 32
 }
 
 fn exact_pattern_for(path: &str) -> Option<&'static str> {

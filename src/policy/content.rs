@@ -1,7 +1,7 @@
 //! Which configuration files hold a secret, by what is in them. Those are watched.
 
 use std::borrow::Cow;
-use std::fs;
+use std::fs::{self, Metadata};
 use std::ops::Range;
 use std::path::Path;
 
@@ -38,7 +38,10 @@ const MOST_POSITIONS: usize = 500;
 /// Whether a file of this name, in lower case, is worth searching.
 pub(super) fn may_be_configuration(name: &str) -> bool {
     let Some((stem, extension)) = name.trim_start_matches('.').rsplit_once('.') else { return true };
-    let is_about_settings = || SETTINGS_WORDS.iter().any(|word| stem.contains(word));
+    let holds = |word: &str| {
+        stem.bytes().enumerate().any(|(at, byte)| byte == word.as_bytes()[0] && stem[at..].starts_with(word))
+    };
+    let is_about_settings = || SETTINGS_WORDS.into_iter().any(holds);
     match extension {
         // Most files of a project end so, and the walk asks about each.
         "js" | "ts" | "py" => is_about_settings(),
@@ -62,21 +65,12 @@ impl Policy {
         }
         let is_listed = self.is_in_home_table(path);
         let is_worth_it = is_listed || may_be_configuration(&paths::file_name(path).to_lowercase());
-        let mut found = self.search(Some(path).filter(|_| is_worth_it)?)?;
+        if !is_worth_it || self.standing(path) != Standing::Unmatched {
+            return None;
+        }
+        let mut found = Found::search(path, &fs::metadata(path).ok()?)?;
         found.is_private = is_listed || git::is_ignored(path) == Some(true);
         self.settled(found)
-    }
-
-    /// All signs of secrets in a file. Which of them count depends on whether it is private.
-    pub(crate) fn search(&self, path: &Path) -> Option<Found> {
-        let (file, metadata) = files::open(path).ok()?;
-        let largest = if paths::file_name(path).contains(".tfstate") { LARGEST_FILE } else { LARGEST };
-        let bytes = files::read_opened(&file, Some(&metadata).filter(|file| file.len() <= largest)?).ok()?;
-        let text = files::decode(&bytes);
-        let positions = Some(positions(path, &text)).filter(|positions| !positions.is_empty())?;
-        // Positions in the text are positions in the file only where decoding changed nothing.
-        let stamp = (text.as_bytes() == bytes).then(|| sys::stamp(&metadata));
-        Some(Found { path: path.to_owned(), stamp, is_private: false, positions })
     }
 
     /// With only the signs that count, if there are any.
@@ -94,6 +88,18 @@ impl Policy {
 }
 
 impl Found {
+    /// All signs of secrets in a file. Which of them count depends on whether it is private.
+    pub(crate) fn search(path: &Path, metadata: &Metadata) -> Option<Self> {
+        let largest = if paths::file_name(path).contains(".tfstate") { LARGEST_FILE } else { LARGEST };
+        let file = files::open_regular(path, Some(metadata).filter(|file| file.len() <= largest)?).ok()?;
+        let bytes = files::read_opened(&file, metadata).ok()?;
+        let text = files::decode(&bytes);
+        let positions = Some(positions(path, &text)).filter(|positions| !positions.is_empty())?;
+        // Positions in the text are positions in the file only where decoding changed nothing.
+        let stamp = (text.as_bytes() == bytes).then(|| sys::stamp(metadata));
+        Some(Self { path: path.to_owned(), stamp, is_private: false, positions })
+    }
+
     /// The file's secrets as they are now. While it is unchanged, only their own bytes are read.
     pub fn values(&self) -> Vec<(Position, String)> {
         let Ok((file, metadata)) = files::open(&self.path) else { return Vec::new() };
@@ -158,12 +164,14 @@ fn lone_word(path: &Path, text: &str) -> Option<Position> {
 }
 
 fn random_values(path: &Path, text: &str) -> Vec<Position> {
-    let is_break = |letter: char| !letter.is_ascii_alphanumeric() && !"+/_-".contains(letter);
-    let has_any = || text.split(is_break).any(|word| word.len() >= SHORTEST_GUESSED && looks_random(word));
-    let sign = if says_secret(path) { Sign::FileName } else { Sign::Randomness };
-    if (sign == Sign::Randomness && text.len() > LARGEST_GUESSED) || !has_any() {
+    let is_break = |byte: &u8| !byte.is_ascii_alphanumeric() && !matches!(byte, b'+' | b'/' | b'_' | b'-');
+    let is_random =
+        |word: &[u8]| word.len() >= SHORTEST_GUESSED && str::from_utf8(word).is_ok_and(looks_random);
+    if (text.len() > LARGEST_GUESSED && !says_secret(path)) || !text.as_bytes().split(is_break).any(is_random)
+    {
         return Vec::new();
     }
+    let sign = if says_secret(path) { Sign::FileName } else { Sign::Randomness };
     let Some(scanned) = format_of(path).and_then(|format| scan(format, text).ok()) else {
         let parts = opaque_parts(text)
             .into_iter()

@@ -76,7 +76,8 @@ pub(crate) fn survey_noting(
                 }
                 continue;
             }
-            let name = name.to_string_lossy().to_ascii_lowercase();
+            let mut name = name.into_string().unwrap_or_else(|name| name.to_string_lossy().into_owned());
+            name.make_ascii_lowercase();
             let is_added = (!kind.is_file() || !goes_by_name || builtin::may_match(&name))
                 && survey.add(policy, entry.path(), kind.is_symlink());
             if let Some(others) =

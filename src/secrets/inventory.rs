@@ -1,10 +1,11 @@
 //! The list of a project's secret files: made by a walk, added to by calls, and read by each.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
+use std::{fs, iter, panic, thread};
 
 use super::Known;
 use super::sources::Source;
@@ -107,7 +108,10 @@ fn renewed(policy: &Policy, found: Found) -> Option<Found> {
     if found.is_current() {
         return Some(found);
     }
-    policy.settled(Found { is_private: found.is_private, ..policy.search(&found.path)? })
+    policy.settled(Found {
+        is_private: found.is_private,
+        ..Found::search(&found.path, &fs::metadata(&found.path).ok()?)?
+    })
 }
 
 /// The files with a secret, and all that were searched. Only what has changed since the last walk is read.
@@ -118,25 +122,28 @@ fn search(
     is_complete: &mut bool,
 ) -> (Vec<Found>, HashSet<PathBuf>) {
     let (started, cache) = (Instant::now(), List::Searched.load(&policy.places));
-    let mut earlier: HashMap<PathBuf, Found> =
-        cache.with_signs.into_iter().map(|file| (file.path.clone(), file)).collect();
-    let (mut with_signs, mut plain, mut searched) = (Vec::new(), Vec::new(), HashSet::new());
-    for path in private.iter().cloned().chain(others) {
-        *is_complete &= started.elapsed() < LONGEST_SEARCH;
-        if started.elapsed() >= LONGEST_SEARCH {
-            break;
-        }
-        let Ok(stamp) = fs::metadata(&path).map(|metadata| sys::stamp(&metadata)) else { continue };
+    let earlier: HashMap<&Path, &Found> = cache.with_signs.iter().map(|file| (&*file.path, file)).collect();
+    let look_at = |path: &PathBuf| {
+        let metadata = fs::metadata(path).ok()?;
+        let stamp = sys::stamp(&metadata);
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((path.as_os_str(), stamp));
-        let signs = || {
-            earlier.remove(&path).filter(|file| file.stamp == Some(stamp)).or_else(|| policy.search(&path))
+        let signs = || match earlier.get(path.as_path()) {
+            Some(&file) if file.stamp == Some(stamp) => Some(file.clone()),
+            _ => Found::search(path, &metadata),
         };
-        match cache.plain.binary_search(&hash).is_err().then(signs).flatten() {
-            Some(file) if !searched.contains(&path) => with_signs.push(file),
-            Some(_) => {}
+        Some((hash, cache.plain.binary_search(&hash).is_err().then(signs).flatten()))
+    };
+    let paths = Vec::from_iter(private.iter().cloned().chain(others));
+    let looks = on_two_cores(&paths, started + LONGEST_SEARCH, look_at);
+    *is_complete &= looks.len() == paths.len();
+    let (mut with_signs, mut plain, mut searched) =
+        (Vec::new(), Vec::new(), HashSet::with_capacity(looks.len()));
+    for (path, (hash, signs)) in paths.into_iter().zip(looks).filter_map(|(path, look)| Some((path, look?))) {
+        let is_new = searched.insert(path);
+        match signs {
+            Some(file) => with_signs.extend(is_new.then_some(file)),
             None => plain.push(hash),
         }
-        searched.insert(path);
     }
     plain.sort_unstable();
     let ignored = git::ignored(
@@ -149,6 +156,33 @@ fn search(
     let found = with_signs.iter().filter_map(settled).collect();
     List::Searched.save(&policy.places, with_signs, plain);
     (found, searched)
+}
+
+/// The results for the paths in their order, as far as the time lasts.
+fn on_two_cores<T: Send>(
+    paths: &[PathBuf],
+    deadline: Instant,
+    work: impl Fn(&PathBuf) -> T + Sync,
+) -> Vec<T> {
+    /// Fewer files are searched in the time that a thread takes to start.
+    const FEWEST: usize = 32;
+    let next = AtomicUsize::new(0);
+    let take_turn = || {
+        let index = (Instant::now() < deadline).then(|| next.fetch_add(1, Ordering::Relaxed))?;
+        Some((index, work(paths.get(index)?)))
+    };
+    let worker = || Vec::from_iter(iter::from_fn(take_turn));
+    let mut results = thread::scope(|scope| {
+        // If no thread can be started, this one does it all.
+        let helper = (paths.len() >= FEWEST).then(|| thread::Builder::new().spawn_scoped(scope, worker));
+        let mut results = worker();
+        if let Some(Ok(helper)) = helper {
+            results.extend(helper.join().unwrap_or_else(|fault| panic::resume_unwind(fault)));
+        }
+        results
+    });
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 /// Every repository has the file and few have a secret in it, so most calls can do without reading it.

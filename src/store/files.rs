@@ -12,11 +12,16 @@ pub const LARGEST_FILE: u64 = 16 << 20;
 /// Opens a regular file. Anything else stays unopened, since opening a FIFO wakes its writer.
 pub fn open(path: &Path) -> io::Result<(File, Metadata)> {
     let metadata = fs::metadata(path)?;
+    Ok((open_regular(path, &metadata)?, metadata))
+}
+
+/// The same for a caller that has the metadata already.
+pub(crate) fn open_regular(path: &Path, metadata: &Metadata) -> io::Result<File> {
     if !metadata.is_file() {
         let kind = if metadata.is_dir() { ErrorKind::IsADirectory } else { ErrorKind::InvalidInput };
         return Err(io::Error::new(kind, "not a regular file"));
     }
-    Ok((sys::open_without_waiting(path)?, metadata))
+    sys::open_without_waiting(path)
 }
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
@@ -39,8 +44,14 @@ pub fn read_opened(file: &File, metadata: &Metadata) -> io::Result<Vec<u8>> {
             format!("over the limit of {} MB", LARGEST_FILE >> 20),
         ));
     }
-    let mut bytes = Vec::with_capacity(usize::try_from(metadata.len()).unwrap_or_default() + 1);
-    file.take(LARGEST_FILE).read_to_end(&mut bytes)?;
+    let size = usize::try_from(metadata.len()).unwrap_or_default();
+    let mut bytes = vec![0; size + 1];
+    let count = (&*file).read(&mut bytes)?;
+    bytes.truncate(count);
+    // A read that had room for more and got the file's size has reached the end.
+    if count != size {
+        file.take(LARGEST_FILE.saturating_sub(count as u64)).read_to_end(&mut bytes)?;
+    }
     Ok(bytes)
 }
 
