@@ -57,6 +57,14 @@ impl Project {
         }
         (0..size.files)
             .for_each(|number| drop(project.write(&format!("project/lib/{}/{number}.js", number / 20), "")));
+        for number in 0..size.files / 40 {
+            let dependencies = Value::from_iter((0..40).map(|index| (format!("lib-{index}"), "^2.0.1")));
+            project.write(&format!("project/lib/{number}/package.json"), dependencies.to_string());
+            project.write(
+                &format!("project/lib/{number}/chart.yaml"),
+                "replicas: 2\ntlsSecret: web-tls\n".repeat(20),
+            );
+        }
         project
     }
 
@@ -66,6 +74,10 @@ impl Project {
         command.env_clear().envs(folders.map(|(name, folder)| (name, self.path(folder)))).env("LC_ALL", "C");
         command.env("PATH", "/usr/local/bin:/usr/bin:/bin").current_dir(self.path("project"));
         command
+    }
+
+    pub fn forget_state(&self) {
+        fs::remove_dir_all(self.path("home/.local/state")).ok();
     }
 
     pub fn output(&self) -> PathBuf {
@@ -103,7 +115,8 @@ impl Project {
         let Size { files, secrets, entries, log_bytes } = self.size;
         let hook = |input: PathBuf| Job::new(&[binary], &input);
         let mut work = vec![
-            ("walk".to_owned(), format!("{files} files"), hook(self.session_start())),
+            ("first walk".to_owned(), format!("{files} files"), hook(self.session_start()).without_state()),
+            ("later walk".to_owned(), format!("{files} files"), hook(self.session_start())),
             ("after Bash".to_owned(), format!("{secrets} secrets"), hook(self.after_bash())),
             (
                 "before Bash".to_owned(),
@@ -114,6 +127,11 @@ impl Project {
                 "`mask`".to_owned(),
                 format!("{} MB", log_bytes / 1_000_000),
                 Job::new(&[binary, "mask"], &self.log_file()),
+            ),
+            (
+                "`mask` by label".to_owned(),
+                format!("one line of {} MB", log_bytes / 64_000_000),
+                Job::new(&[binary, "mask"], &self.labelled_line(log_bytes / 64)),
             ),
         ];
         let formats = [
@@ -133,6 +151,16 @@ impl Project {
             work.push((format!("`view` of {extension}"), format!("{} keys", lines.len()), job));
         }
         work
+    }
+
+    /// JSON with no line break, in which each record has a token that no file holds.
+    fn labelled_line(&self, bytes: usize) -> PathBuf {
+        let (mut rng, mut line) = (fastrand::Rng::with_seed(3), String::new());
+        while line.len() < bytes {
+            let token: String = (0..32).map(|_| rng.alphanumeric()).collect();
+            line += &json!({"user": "ann", "password": null, "access_token": token}).to_string();
+        }
+        self.write("line", line)
     }
 
     fn before_bash(&self, command: &str) -> PathBuf {

@@ -10,16 +10,29 @@ use crate::project::Project;
 pub struct Job {
     arguments: Vec<String>,
     input: PathBuf,
+    keeps_state: bool,
 }
 
 impl Job {
     pub fn new(arguments: &[&str], input: &Path) -> Self {
-        Self { arguments: arguments.iter().map(ToString::to_string).collect(), input: input.to_owned() }
+        Self {
+            arguments: arguments.iter().map(ToString::to_string).collect(),
+            input: input.to_owned(),
+            keeps_state: true,
+        }
+    }
+
+    /// Each run finds nothing that an earlier one stored.
+    pub fn without_state(self) -> Self {
+        Self { keeps_state: false, ..self }
     }
 
     fn command(&self, project: &Project, wrapper: &[&str]) -> Command {
         let mut words = wrapper.iter().copied().chain(self.arguments.iter().map(String::as_str));
         let mut command = project.command(words.next().expect("a job has a program"));
+        if !self.keeps_state {
+            project.forget_state();
+        }
         // Truncating the old output would cost some file systems a flush.
         fs::remove_file(project.output()).ok();
         let output = File::create(project.output()).expect("the output can be written");
