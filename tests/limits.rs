@@ -189,8 +189,9 @@ fn the_home_can_be_the_project() {
 
 #[test]
 fn a_stream_is_masked_in_fixed_memory_even_without_a_line_end() {
+    // The limit is on data alone: a debug build's code is nearly as large.
     let script = format!(
-        "ulimit -v 32768 2>/dev/null; (head -c 40000000 /dev/zero; echo {SECRET}) | '{BINARY}' mask | tail -c 19"
+        "ulimit -d 32768 2>/dev/null; (head -c 40000000 /dev/zero; echo {SECRET}) | '{BINARY}' mask | tail -c 19"
     );
     assert_eq!(project().sh(&script), "{{REDACTED:TOKEN}}\n");
 }

@@ -158,3 +158,12 @@ fn an_empty_git_folder_is_no_repository() {
     assert_eq!(reply.json()["project"], json!(sandbox.project));
     assert!(sandbox.run(&["env-sync", "check"]).stderr.contains("isn't in a git repository"));
 }
+
+#[test]
+fn only_a_names_marker_makes_a_template() {
+    assert_split(
+        &Sandbox::new(&[]),
+        "schema-registry.env sample-app.key dist.env mail-template.env .env.schema-registry example_corp.pem",
+        ".env.example .env-sample .env.local.dist example.env docker-example.env template.env .env.schema",
+    );
+}

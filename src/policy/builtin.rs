@@ -231,12 +231,12 @@ pub(super) fn exemption(path: &Path, name: &str) -> Option<&'static str> {
 pub fn is_template(name: &str) -> bool {
     let is_domain = ["example.com", "example.org", "example.net"].iter().any(|domain| name.contains(domain));
     let is_mark = |word: &str| names::TEMPLATE_MARKS.contains(&word);
-    let ends_in_mark = |part: &str| part.rsplit(['-', '_']).next().is_some_and(is_mark);
-    // `schema.env` and `dist.env` are as likely a service's or a build's own.
+    let last_word = |part: &'_ str| part.rsplit(['-', '_']).next().unwrap_or_default().to_owned();
+    // In the first part, the other marks are as likely a service's or a build's: `dist.env`, `mail-template.env`.
     let (first, rest) = name.split_once('.').unwrap_or((name, ""));
+    let is_marked_first = first == "template" || matches!(&*last_word(first), "example" | "sample");
     !is_domain
-        && ((first != "dist" && ends_in_mark(first))
-            || rest.split('.').any(|part| part == "schema" || ends_in_mark(part)))
+        && (is_marked_first || rest.split('.').any(|part| part == "schema" || is_mark(&last_word(part))))
 }
 
 fn is_source(name: &str) -> bool {

@@ -6,7 +6,7 @@ use super::Scanner;
 use super::judge::Proof;
 use super::label::Label;
 use super::literal::{LONGEST, Literal};
-use super::text::{byte_at, line_after, line_before, run};
+use super::text::{byte_at, contains, line_after, line_before, run};
 use crate::secretlike::words::{has_word, is_name_byte};
 
 /// The first that a heading has parts its cells. Two blanks stand for two or more.
@@ -14,7 +14,10 @@ const BORDERS: [&str; 7] = ["│", "┃", "|", "\t", ",", ";", "  "];
 
 impl Scanner<'_> {
     fn cell(&mut self, label: &Label, cell: &Range<usize>) {
-        self.judge(label, &Literal::enclosed(cell.clone()), Proof::Assigned);
+        // Lines of YAML can line up like a table, and a pair is judged by its own key.
+        if !contains(&self.text[cell.clone()], ": ") {
+            self.judge(label, &Literal::enclosed(cell.clone()), Proof::Assigned);
+        }
     }
 
     /// The rows of `INSERT INTO table (columns) VALUES (…), (…)`. Whether the line starts such a statement.
