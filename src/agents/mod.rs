@@ -34,6 +34,8 @@ use crate::app::policy::Policy;
 
 pub const ALL: [&dyn Agent; 5] =
     [&claude::Claude, &codex::Codex, &gemini::Gemini, &opencode::OpenCode, &copilot::Copilot];
+/// Those that `--agent` must name, unlike Claude Code.
+pub const OTHERS: &[&dyn Agent] = ALL.split_at(1).1;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Name {

@@ -11,33 +11,50 @@ use super::patch;
 use crate::app::event::{Change, FileChange, Replacement, ToolCall};
 use crate::app::names::is_in;
 
-/// Each tool's names, with spaces between, and then the fields that we read.
+/// A client's names for each kind of tool, with spaces between.
 pub struct Tools {
-    /// Its field is `command` in every client.
     pub command: &'static str,
-    /// The field that names a file, in the next three.
+    pub read: &'static str,
+    pub search: &'static str,
+    pub write: &'static str,
+    pub edit: &'static str,
+    pub patch: &'static str,
+    pub fields: Fields,
+    /// The lines that a read asks for.
+    pub lines: fn(&Value) -> Range<usize>,
+    /// Whether a search prints the lines that it finds.
+    pub prints_lines: fn(&Value) -> bool,
+}
+
+/// The names of the fields that we read. A command's is `command` in every client.
+pub struct Fields {
     pub path: &'static str,
-    pub read: (&'static str, fn(&Value) -> Range<usize>),
-    /// The content.
-    pub write: (&'static str, &'static str),
-    /// The old text, the new one, and the flag that replaces each copy.
-    pub edit: (&'static str, [&'static str; 3]),
-    /// Where to search, the glob, and whether the call prints lines.
-    pub search: (&'static str, [&'static str; 2], fn(&Value) -> bool),
-    /// The patch, unless it is the whole input.
-    pub patch: (&'static str, &'static str),
+    pub content: &'static str,
+    pub old: &'static str,
+    pub new: &'static str,
+    pub everywhere: &'static str,
+    pub search_in: &'static str,
+    pub glob: &'static str,
+    /// Unless the patch is the whole input.
+    pub patch: &'static str,
+}
+
+impl Fields {
+    pub const NONE: Self =
+        Self { path: "", content: "", old: "", new: "", everywhere: "", search_in: "", glob: "", patch: "" };
 }
 
 impl Tools {
-    /// A client with nothing but commands.
-    pub const SHELL: Self = Self {
-        command: "Bash",
-        path: "path",
-        read: ("", |_| 0..usize::MAX),
-        write: ("", ""),
-        edit: ("", [""; 3]),
-        search: ("", [""; 2], |_| true),
-        patch: ("", ""),
+    pub const NONE: Self = Self {
+        command: "",
+        read: "",
+        search: "",
+        write: "",
+        edit: "",
+        patch: "",
+        fields: Fields::NONE,
+        lines: |_| 0..usize::MAX,
+        prints_lines: |_| true,
     };
 
     /// A call that lacks a field is one that the client will reject.
@@ -47,26 +64,29 @@ impl Tools {
     }
 
     fn known_call(&self, name: &str, input: &Value) -> Option<ToolCall> {
-        let is = |names| is_in(&[names], name);
-        let path = || text(input, self.path).filter(|path| !path.is_empty());
+        let (is, fields) = (|names| is_in(&[names], name), &self.fields);
+        let path = || text(input, fields.path).filter(|path| !path.is_empty());
         let change = |change| Some(ToolCall::Change(vec![FileChange { path: path()?, change }]));
         if is(self.command) {
             Some(ToolCall::Command { line: text(input, "command")? })
-        } else if is(self.read.0) {
-            Some(ToolCall::Read { path: path()?, lines: self.read.1(input) })
-        } else if let (names, [paths, glob], prints_lines) = self.search
-            && is(names)
-        {
-            prints_lines(input)
-                .then(|| ToolCall::Search { paths: strings(&input[paths]), glob: text(input, glob) })
-        } else if is(self.patch.0) || (is(self.edit.0) && input.is_string()) {
-            Some(ToolCall::Change(patch::changes(input.as_str().or(input[self.patch.1].as_str())?)))
-        } else if is(self.write.0) {
-            change(text(input, self.write.1).map_or(Change::Unknown, Change::Write))
-        } else if is(self.edit.0) {
-            let [old, new, everywhere] = self.edit.1;
-            let (old, new) = (text(input, old).unwrap_or_default(), text(input, new).unwrap_or_default());
-            change(Change::Replace(vec![Replacement { old, new, everywhere: input[everywhere] == true }]))
+        } else if is(self.read) {
+            Some(ToolCall::Read { path: path()?, lines: (self.lines)(input) })
+        } else if is(self.search) && (self.prints_lines)(input) {
+            Some(ToolCall::Search {
+                paths: strings(&input[fields.search_in]),
+                glob: text(input, fields.glob),
+            })
+        } else if is(self.patch) || (is(self.edit) && input.is_string()) {
+            Some(ToolCall::Change(patch::changes(input.as_str().or(input[fields.patch].as_str())?)))
+        } else if is(self.write) {
+            change(text(input, fields.content).map_or(Change::Unknown, Change::Write))
+        } else if is(self.edit) {
+            let [old, new] = [fields.old, fields.new].map(|field| text(input, field).unwrap_or_default());
+            change(Change::Replace(vec![Replacement {
+                old,
+                new,
+                everywhere: input[fields.everywhere] == true,
+            }]))
         } else {
             None
         }

@@ -35,7 +35,7 @@ pub fn run(args: Args) -> Result<Exit> {
         })
     })?;
     if !args.choice.is_made() {
-        print(&agents::ALL[1..].iter().filter_map(|agent| offer(*agent, &places)).collect::<String>())?;
+        print(&agents::OTHERS.iter().filter_map(|agent| offer(*agent, &places)).collect::<String>())?;
     }
     Ok(Exit::Success)
 }

@@ -27,7 +27,7 @@ pub fn run(args: Args) -> Result<Exit> {
     if !args.project && !args.choice.is_made() {
         // These would refuse every call once the program is deleted.
         let guarded =
-            agents::ALL[1..].iter().filter(|agent| agent.setup(&places).is_ok_and(|setup| setup.is_wanted()));
+            agents::OTHERS.iter().filter(|agent| agent.setup(&places).is_ok_and(|setup| setup.is_wanted()));
         for Name { id, title } in guarded.map(|agent| agent.name()) {
             print(&format!("{title} is still guarded. To end that: cc-redact uninstall --agent {id}\n"))?;
         }

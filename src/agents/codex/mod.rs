@@ -15,7 +15,7 @@ use super::json::{refilled, take_texts, text};
 use super::launch::Launch;
 use super::reply::{Reply, masked_result};
 use super::setup::Setup;
-use super::tools::Tools;
+use super::tools::{Fields, Tools};
 use super::{Agent, Answer, Name, Owner};
 use crate::app::event::{Abilities, Caller, Event, Prompt, Words};
 use crate::app::guard::wording::Verdict;
@@ -23,7 +23,12 @@ use crate::app::outcome::Outcome;
 use crate::app::places::{GuardFile, Places, folder_in};
 
 const NAME: Name = Name { id: "codex", title: "Codex" };
-const TOOLS: Tools = Tools { patch: ("apply_patch", "command"), ..Tools::SHELL };
+const TOOLS: Tools = Tools {
+    command: "Bash",
+    patch: "apply_patch",
+    fields: Fields { patch: "command", ..Fields::NONE },
+    ..Tools::NONE
+};
 
 pub struct Codex;
 

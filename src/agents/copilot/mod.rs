@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 use super::json::text;
 use super::launch::Launch;
 use super::setup::Setup;
-use super::tools::{Tools, lines};
+use super::tools::{Fields, Tools, lines};
 use super::{Agent, Answer, Name, Owner};
 use crate::app::event::{Abilities, Caller, Event, Prompt, ToolCall, Words};
 use crate::app::guard::wording::Verdict;
@@ -22,12 +22,23 @@ use crate::app::places::{GuardFile, Places, folder_in};
 const NAME: Name = Name { id: "copilot", title: "Copilot CLI" };
 const TOOLS: Tools = Tools {
     command: "bash Bash",
-    path: "path",
-    read: ("view Read", |input| lines(&input["view_range"][0], &input["view_range"][1])),
-    write: ("create Write", "file_text"),
-    edit: ("edit Edit", ["old_str", "new_str", "replace_all"]),
-    search: ("grep rg Grep", ["paths", "glob"], |input| input["output_mode"] == "content"),
-    patch: ("apply_patch", "input"),
+    read: "view Read",
+    search: "grep rg Grep",
+    write: "create Write",
+    edit: "edit Edit",
+    patch: "apply_patch",
+    fields: Fields {
+        path: "path",
+        content: "file_text",
+        old: "old_str",
+        new: "new_str",
+        search_in: "paths",
+        glob: "glob",
+        patch: "input",
+        ..Fields::NONE
+    },
+    lines: |input| lines(&input["view_range"][0], &input["view_range"][1]),
+    prints_lines: |input| input["output_mode"] == "content",
 };
 /// After its wait a command goes to the background, and the client then sends its output past every hook.
 const FOREGROUND_SECONDS: u64 = 600;

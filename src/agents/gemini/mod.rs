@@ -14,7 +14,7 @@ use super::json::{refilled, take_texts, text};
 use super::launch::Launch;
 use super::reply::{Reply, masked_result};
 use super::setup::Setup;
-use super::tools::{Tools, lines};
+use super::tools::{Fields, Tools, lines};
 use super::{Agent, Answer, Name, Owner};
 use crate::app::event::{Abilities, Caller, Event, Prompt, Words};
 use crate::app::guard::wording::Verdict;
@@ -24,12 +24,23 @@ use crate::app::places::{GuardFile, Places, folder_in};
 const NAME: Name = Name { id: "gemini", title: "Gemini CLI" };
 const TOOLS: Tools = Tools {
     command: "run_shell_command",
-    path: "file_path",
-    read: ("read_file", |input| lines(&input["start_line"], &input["end_line"])),
-    write: ("write_file", "content"),
-    edit: ("replace", ["old_string", "new_string", "allow_multiple"]),
-    search: ("grep_search", ["dir_path", "include_pattern"], |input| input["names_only"] != true),
-    ..Tools::SHELL
+    read: "read_file",
+    search: "grep_search",
+    write: "write_file",
+    edit: "replace",
+    fields: Fields {
+        path: "file_path",
+        content: "content",
+        old: "old_string",
+        new: "new_string",
+        everywhere: "allow_multiple",
+        search_in: "dir_path",
+        glob: "include_pattern",
+        ..Fields::NONE
+    },
+    lines: |input| lines(&input["start_line"], &input["end_line"]),
+    prints_lines: |input| input["names_only"] != true,
+    ..Tools::NONE
 };
 
 pub struct Gemini;

@@ -23,7 +23,7 @@ use super::config::{in_project, pick};
 use super::json::{refilled, take_texts, text};
 use super::launch::Launch;
 use super::setup::{Setup, Warning};
-use super::tools::{Tools, lines};
+use super::tools::{Fields, Tools, lines};
 use super::{Agent, Answer, Name, Owner};
 use crate::app::event::{Abilities, Caller, Event, Prompt, Words};
 use crate::app::guard::wording::Verdict;
@@ -34,15 +34,26 @@ const NAME: Name = Name { id: "opencode", title: "OpenCode" };
 const PLUGIN: &str = "plugins/cc-redact.js";
 const TOOLS: Tools = Tools {
     command: "bash",
-    path: "filePath",
-    read: ("read", |input| {
+    read: "read",
+    search: "grep",
+    write: "write",
+    edit: "edit",
+    patch: "apply_patch",
+    fields: Fields {
+        path: "filePath",
+        content: "content",
+        old: "oldString",
+        new: "newString",
+        everywhere: "replaceAll",
+        search_in: "path",
+        glob: "include",
+        patch: "patchText",
+    },
+    lines: |input| {
         let start = lines(&input["offset"], &Value::Null).start;
         start..start.saturating_add(lines(&Value::Null, &input["limit"]).end)
-    }),
-    write: ("write", "content"),
-    edit: ("edit", ["oldString", "newString", "replaceAll"]),
-    search: ("grep", ["path", "include"], |_| true),
-    patch: ("apply_patch", "patchText"),
+    },
+    ..Tools::NONE
 };
 
 pub struct OpenCode;
