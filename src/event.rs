@@ -101,6 +101,8 @@ pub struct Replacement {
 
 /// Who sends an event.
 pub struct Caller {
+    /// As the log names it.
+    pub agent: &'static str,
     pub words: &'static Words,
     pub can: Abilities,
     pub session: Option<String>,
@@ -118,7 +120,17 @@ pub struct Caller {
 impl Caller {
     pub fn new(words: &'static Words, can: Abilities) -> Self {
         let (sees_all_text, has_pane, in_background, is_trial) = Default::default();
-        Self { words, can, session: None, call: None, sees_all_text, has_pane, in_background, is_trial }
+        Self {
+            agent: "",
+            words,
+            can,
+            session: None,
+            call: None,
+            sees_all_text,
+            has_pane,
+            in_background,
+            is_trial,
+        }
     }
 }
 

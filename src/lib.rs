@@ -12,6 +12,7 @@ mod app {
     pub mod event;
     pub mod git;
     pub mod guard;
+    pub mod leaks;
     pub mod message;
     pub mod names;
     pub mod outcome;

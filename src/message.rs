@@ -1,5 +1,6 @@
 //! Puts users' text into a message or a command so that it stays text.
 
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use std::{env, fs};
 
 const NAME: &str = "cc-redact";
@@ -48,4 +49,10 @@ pub fn listed(items: &[impl AsRef<str>], separator: &str) -> String {
     let named: Vec<&str> = items.iter().take(MOST).map(AsRef::as_ref).collect();
     let more = items.len().checked_sub(MOST + 1).map(|beyond| format!(" and {} more", beyond + 1));
     named.join(separator) + &more.unwrap_or_default()
+}
+
+/// `2026-11-02T09:30:00Z`. A time that can't be written so becomes the nearest that can.
+pub fn date(time: SystemTime) -> String {
+    const END_OF_YEAR_9999: Duration = Duration::from_secs(253_402_300_799);
+    humantime::format_rfc3339_seconds(time.clamp(UNIX_EPOCH, UNIX_EPOCH + END_OF_YEAR_9999)).to_string()
 }

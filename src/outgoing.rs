@@ -28,8 +28,9 @@ pub fn announce(scope: &Scope, caller: &Caller, mut names: Vec<String>) -> Outco
     let session = Session::new(&scope.policy.places, caller.session.as_deref());
     names.sort_unstable();
     names.dedup();
+    let masked = names.iter().map(|name| scope.hide(name)).collect();
     names.retain(|name| session.is_first(&format!("masked {name}")));
-    let mut outcome = Outcome::default();
+    let mut outcome = Outcome { masked, ..Outcome::default() };
     if !names.is_empty() {
         outcome.lines.push(format!(
             "cc-redact: kept {} from the model. For a wrong guess: cc-redact allow NAME",

@@ -1,6 +1,7 @@
 //! The figures of docs/performance.md: `cargo bench`. Each is a ratio of programs that run in turn.
 
 mod build;
+mod conversations;
 mod project;
 mod timing;
 
@@ -15,6 +16,10 @@ const BULK_RUNS: usize = 7;
 fn main() {
     let binary = build::installed();
     let project = Project::new(Size::USUAL);
+    // It writes 1 GB, so it runs only when asked for.
+    if std::env::args().any(|argument| argument == "leaks") {
+        return conversations::search(&project, &binary, &on_path("grep").expect("grep is installed"));
+    }
     hook_calls(&project, &binary);
     masking(&project, &binary);
     growth(&binary);

@@ -177,7 +177,7 @@ impl Project {
         self.event("after", call)
     }
 
-    fn log(&self, bytes: usize) -> String {
+    pub fn log(&self, bytes: usize) -> String {
         let words = [
             "PUT",
             "/v2/carts",
@@ -213,11 +213,11 @@ impl Project {
         self.write(&format!("{name}.event"), event.to_string())
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.root.path().join(name)
     }
 
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(name);
         fs::create_dir_all(path.with_file_name(""))
             .and_then(|()| fs::write(&path, content))

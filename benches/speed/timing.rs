@@ -10,6 +10,7 @@ use crate::project::Project;
 pub struct Job {
     arguments: Vec<String>,
     input: PathBuf,
+    exit_code: i32,
     keeps_state: bool,
 }
 
@@ -18,8 +19,13 @@ impl Job {
         Self {
             arguments: arguments.iter().map(ToString::to_string).collect(),
             input: input.to_owned(),
+            exit_code: 0,
             keeps_state: true,
         }
+    }
+
+    pub fn exiting(self, exit_code: i32) -> Self {
+        Self { exit_code, ..self }
     }
 
     /// Each run finds nothing that an earlier one stored.
@@ -50,7 +56,7 @@ pub fn medians(project: &Project, jobs: &[Job], runs: usize) -> Vec<f64> {
             let start = Instant::now();
             let status = command.status().expect("the program starts");
             times.push(start.elapsed().as_secs_f64());
-            assert!(status.success(), "{} failed", job.arguments[0]);
+            assert_eq!(status.code(), Some(job.exit_code), "{} failed", job.arguments[0]);
         }
     }
     times.iter_mut().map(|times| *times.select_nth_unstable_by(runs / 2, f64::total_cmp).1).collect()

@@ -4,13 +4,16 @@ use anyhow::{Result, anyhow, ensure};
 use serde_json::Value;
 
 pub fn parse(input: &[u8]) -> Result<Value> {
-    let request: Value = serde_json::from_slice(input)
-        .or_else(|_| serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(input))))
-        .map_err(|error| {
-            anyhow!("the hook's input isn't valid JSON (line {}, column {})", error.line(), error.column())
-        })?;
+    let request = parse_value(input).map_err(|error| {
+        anyhow!("the hook's input isn't valid JSON (line {}, column {})", error.line(), error.column())
+    })?;
     ensure!(request.is_object(), "the hook's input isn't a JSON object");
     Ok(request)
+}
+
+pub fn parse_value(input: &[u8]) -> serde_json::Result<Value> {
+    serde_json::from_slice(input)
+        .or_else(|_| serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(input))))
 }
 
 /// JavaScript can cut a string in the middle of an emoji, and serde_json rejects the half.

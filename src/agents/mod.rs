@@ -4,6 +4,7 @@ mod bundle;
 pub mod claude;
 pub mod codex;
 mod config;
+pub mod conversations;
 pub mod copilot;
 pub mod gemini;
 mod hook_file;
@@ -23,10 +24,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
+use self::conversations::Conversations;
 use self::launch::Launch;
 use self::setup::{Setup, Warning};
 use crate::app::dispatch::dispatch;
 use crate::app::event::{Abilities, Caller, Event, Words};
+use crate::app::guard::logging;
 use crate::app::guard::wording::{self, Verdict};
 use crate::app::outcome::Outcome;
 use crate::app::places::{GuardFile, Places};
@@ -51,6 +54,7 @@ pub trait Agent: Sync + std::panic::RefUnwindSafe {
     /// What its client can do with the answer to this event.
     fn abilities(&self, event: &Event) -> Abilities;
 
+    fn conversations(&self) -> Conversations;
     /// The folder of the person's settings.
     fn home(&self, places: &Places) -> PathBuf;
     /// The files that decide whether, and beside what, its hooks run.
@@ -87,7 +91,7 @@ pub trait Agent: Sync + std::panic::RefUnwindSafe {
     }
 
     fn caller(&self, event: &Event) -> Caller {
-        Caller::new(self.words(), self.abilities(event))
+        Caller { agent: self.name().id, ..Caller::new(self.words(), self.abilities(event)) }
     }
 
     /// Whether this machine has the agent.
@@ -163,6 +167,7 @@ fn serve(agent: &dyn Agent, mut request: Value) -> Result<Answer> {
         prompt.instructions = agent.instructions(&policy.places);
     }
     let mut outcome = dispatch(&policy, &caller, &event);
+    logging::record(&policy, &caller, Some(&event), &outcome);
     let verdict = wording::verdict(&policy, &caller, &mut outcome);
     Ok(agent.answer(request, event, verdict, outcome))
 }

@@ -37,7 +37,7 @@ pub fn run(args: Args) -> Result<Exit> {
     if !args.choice.is_made() {
         print(&agents::OTHERS.iter().filter_map(|agent| offer(*agent, &places)).collect::<String>())?;
     }
-    Ok(Exit::Success)
+    print("To see which secrets earlier conversations have sent: cc-redact leaks\n").map(|()| Exit::Success)
 }
 
 /// A line for another agent on this machine that is unguarded, or has the guard of an earlier release.

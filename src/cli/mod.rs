@@ -9,6 +9,8 @@ mod explain;
 mod hook;
 mod install;
 mod keys;
+mod leaks;
+mod log;
 mod mask;
 mod restore;
 mod run;
@@ -72,6 +74,8 @@ enum Command {
     Allow(allow::Args),
     Mask(mask::Args),
     Run(run::Args),
+    Leaks(leaks::Args),
+    Log(log::Args),
     Explain(explain::Args),
     Doctor(doctor::Args),
     EnvSync(env_sync::Args),
@@ -100,6 +104,8 @@ pub fn run(arguments: Vec<OsString>) -> Result<Exit> {
         Some(Command::Allow(args)) => allow::run(args),
         Some(Command::Mask(args)) => mask::run(args),
         Some(Command::Run(args)) => run::run(args),
+        Some(Command::Leaks(args)) => leaks::run(args),
+        Some(Command::Log(args)) => log::run(args),
         Some(Command::Explain(args)) => explain::run(args),
         Some(Command::EnvSync(args)) => env_sync::run(args),
         Some(Command::Install(args)) => install::run(args),

@@ -51,6 +51,7 @@ pub fn run(Args { agent, mut command }: Args) -> Result<Exit> {
 
     let notices = Arc::new(Notices::new());
     let caller = Caller::new(agent.words(), Abilities { ask: false, redirect: false, replace_output: true });
+    let caller = Caller { agent: agent.name().id, ..caller };
     let server = proxy.serve(&launch, places, caller, Arc::clone(&notices)).with_context(not_started)?;
     let ending = sys::supervise(Command::new(&program).args(&launch.arguments.0).envs(&launch.overrides))
         .with_context(|| format!("can't start {}", printable(&text(&program))))?;

@@ -23,3 +23,18 @@ impl Tone {
         }
     }
 }
+
+/// Lines the rows' cells up. A column that is empty in all rows is left out.
+pub fn columns<const N: usize>(rows: impl Iterator<Item = [String; N]>) -> impl Iterator<Item = String> {
+    let rows = Vec::from_iter(rows);
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    rows.into_iter().map(move |row| {
+        let cells = row.iter().zip(widths).filter(|(_, width)| *width > 0);
+        String::from_iter(
+            cells.map(|(cell, width)| cell.clone() + &" ".repeat(width + 2 - cell.chars().count())),
+        )
+        .trim_end()
+        .to_owned()
+    })
+}

@@ -8,6 +8,7 @@ pub mod edit;
 pub mod excerpt;
 pub mod harmless;
 mod large;
+pub mod logging;
 pub mod overwrite;
 pub mod prompt;
 pub mod read;

@@ -17,6 +17,8 @@ pub struct Outcome {
     pub needs_no_approval: bool,
     /// The event's texts that changed, by index.
     pub changed: Vec<(usize, String)>,
+    /// The names of the masks, each once.
+    pub masked: Vec<String>,
     /// For the model alone.
     pub notes: Vec<String>,
     /// For the person alone.
@@ -86,6 +88,7 @@ impl Outcome {
         self.needs_no_approval |= other.needs_no_approval;
         self.redirect = self.redirect.or(other.redirect);
         self.changed.extend(other.changed);
+        self.masked.extend(other.masked);
         self.notes.extend(other.notes);
         self.lines.extend(other.lines);
         self

@@ -159,7 +159,7 @@ impl Known {
         }
     }
 
-    fn add_environment(&mut self, policy: &Policy) {
+    pub(super) fn add_environment(&mut self, policy: &Policy) {
         let reveal = Reveal::for_environment(policy);
         for (key, value) in std::env::vars_os() {
             let (key, value) = (key.to_string_lossy(), value.to_string_lossy());
@@ -169,7 +169,7 @@ impl Known {
         }
     }
 
-    fn add_file(&mut self, policy: &Policy, source: &Source) {
+    pub(super) fn add_file(&mut self, policy: &Policy, source: &Source) {
         self.is_full |= self.bytes_read > MOST_READ;
         if let Some(found) = source.found.as_ref().filter(|_| source.backup.is_none()) {
             return self.add_found(policy, found, found.values());

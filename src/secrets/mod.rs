@@ -4,6 +4,7 @@ pub mod caught;
 mod diffs;
 pub mod harvest;
 pub mod history;
+pub mod holders;
 mod inventory;
 mod known;
 pub mod mask;
@@ -137,6 +138,14 @@ impl<'a> Scope<'a> {
     /// `expected` is roughly how many bytes will be searched. Only the first call's counts.
     pub fn masker(&self, expected: usize) -> &Masker {
         self.masker.get_or_init(|| Masker::new(self.known(), expected))
+    }
+
+    /// A key or a path with its secrets masked, for us to store or print.
+    pub(crate) fn hide(&self, name: &str) -> String {
+        // No shorter secret is found without its label, and most names are spared the reading of all secret files.
+        const SHORTEST: usize = 8;
+        let masked = (name.len() >= SHORTEST).then(|| self.masker(name.len()).mask(name)).flatten();
+        masked.map_or_else(|| name.to_owned(), |(masked, _)| masked)
     }
 
     /// The names of the known secrets that a text holds, each once. Weak passwords don't count, and nor do

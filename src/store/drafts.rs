@@ -68,6 +68,25 @@ pub fn replace_unchanged(
     Ok(true)
 }
 
+/// Replaces a file of any size by what `write` makes of it, and keeps its time. False, with no change, if it no longer
+/// has the `expected` stamp.
+pub fn rewrite(
+    path: &Path,
+    expected: sys::Stamp,
+    write: impl FnOnce(File, &File) -> io::Result<()>,
+) -> io::Result<bool> {
+    let (old, metadata) = files::open(path)?;
+    let Draft { file, target, .. } = Draft::write(PREFIX, path, &[], 0o600)?;
+    write(old, file.as_file())?;
+    file.as_file().set_modified(metadata.modified()?)?;
+    // Waiting for the disk comes before the last look, so that another program has next to no time to write after it.
+    file.as_file().sync_all()?;
+    if sys::stamp(&fs::metadata(&target)?) != expected {
+        return Ok(false);
+    }
+    Ok(file.persist(target).map(|_| true)?)
+}
+
 pub fn is_draft(name: &str) -> bool {
     name.starts_with(PREFIX) && name.ends_with(SUFFIX)
 }

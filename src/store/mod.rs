@@ -8,7 +8,9 @@ pub mod findings;
 pub mod found;
 pub mod heads;
 pub mod index;
+pub mod log;
 mod path_text;
+pub mod scrubbed;
 pub mod session;
 pub mod views;
 

@@ -32,6 +32,11 @@ pub fn user_id() -> u32 {
     rustix::process::geteuid().as_raw()
 }
 
+pub fn is_running(process: i64) -> bool {
+    let id = i32::try_from(process).ok().filter(|id| *id > 0).and_then(rustix::process::Pid::from_raw);
+    id.is_some_and(|id| rustix::process::test_kill_process(id) != Err(rustix::io::Errno::SRCH))
+}
+
 fn open_with(path: &Path, flags: OFlags) -> io::Result<File> {
     OpenOptions::new().read(true).custom_flags(flags.bits().cast_signed()).open(path)
 }
@@ -65,6 +70,12 @@ pub fn private_dirs() -> DirBuilder {
 /// Makes a file for this user alone, and fails if the name is taken.
 pub fn create_private(path: &Path) -> io::Result<File> {
     OpenOptions::new().write(true).create_new(true).mode(0o600).open(path)
+}
+
+/// Opens a file for writing at its end. A new one is for this user alone.
+pub fn append_private(path: &Path) -> io::Result<File> {
+    let no_waiting = OFlags::NONBLOCK.bits().cast_signed();
+    OpenOptions::new().append(true).create(true).mode(0o600).custom_flags(no_waiting).open(path)
 }
 
 pub fn is_private(metadata: &Metadata) -> bool {

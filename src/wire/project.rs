@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::Notices;
 use crate::app::entries::keep::{self, Report};
 use crate::app::event::Caller;
+use crate::app::guard::logging;
 use crate::app::outgoing;
 use crate::app::places::Places;
 use crate::app::policy::Policy;
@@ -48,6 +49,7 @@ impl Project {
     /// The texts that change, by index.
     pub fn mask(&self, scope: &Scope, texts: &[String]) -> Vec<(usize, String)> {
         let outcome = outgoing::mask(scope, &self.caller, texts);
+        logging::record(scope.policy, &self.caller, None, &outcome);
         self.notices.tell(outcome.lines);
         outcome.changed
     }

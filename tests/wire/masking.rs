@@ -168,6 +168,15 @@ fn compressed_bodies_are_masked_or_go_on_as_they_came() {
 }
 
 #[test]
+fn a_mask_is_logged_once_however_often_its_text_is_repeated() {
+    let (provider, sandbox, agent) = start();
+    agent.sent(&provider, &conversation(&[SECRET]));
+    agent.sent(&provider, &conversation(&[SECRET, "and then"]));
+    let log = sandbox.run(&["log", "--json"]).json();
+    assert_eq!((&log["keys"], &log["entries"][0]["agent"]), (&json!({"DB_PASSWORD": 1}), &json!("claude")));
+}
+
+#[test]
 fn no_text_of_a_request_is_stored_or_shown() {
     let (provider, sandbox, agent) = start();
     agent.sent(&provider, &conversation(&[&format!("a telltale sentence with {SECRET}")]));

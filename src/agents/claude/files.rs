@@ -63,9 +63,12 @@ fn is_saved_output(places: &Places, real: &Path) -> bool {
         real.starts_with(paths::resolve(&root))
             && real.parent().is_some_and(|parent| parent.ends_with(folder))
     };
-    let own_temp = format!("claude-{}", sys::user_id());
-    let temp_folders =
-        [folder_in("CLAUDE_CODE_TMPDIR"), Some(places.temp_dir()), Some(sys::TEMP_FOLDER.into())];
     lies_in(places.client.config_dir.join("projects"), "tool-results")
-        || temp_folders.into_iter().flatten().any(|temp| lies_in(temp.join(&own_temp), "tasks"))
+        || temp_folders(places).any(|temp| lies_in(temp, "tasks"))
+}
+
+/// Where the client's own temp folder may be, the likeliest first.
+pub(super) fn temp_folders(places: &Places) -> impl Iterator<Item = PathBuf> {
+    let parents = [folder_in("CLAUDE_CODE_TMPDIR"), Some(places.temp_dir()), Some(sys::TEMP_FOLDER.into())];
+    parents.into_iter().flatten().map(|parent| parent.join(format!("claude-{}", sys::user_id())))
 }

@@ -3,6 +3,7 @@
 mod address;
 mod answer;
 mod bridge;
+mod conversations;
 mod events;
 mod files;
 mod install;
@@ -17,6 +18,7 @@ use anyhow::Result;
 pub use files::{client_files, locate};
 use serde_json::Value;
 
+use super::conversations::Conversations;
 use super::launch::Launch;
 use super::setup::{Setup, Warning};
 use super::{Agent, Answer, Name, Owner};
@@ -51,6 +53,10 @@ impl Agent for Claude {
 
     fn abilities(&self, event: &Event) -> Abilities {
         Abilities { ask: matches!(event, Event::Before(_)), redirect: true, replace_output: true }
+    }
+
+    fn conversations(&self) -> Conversations {
+        conversations::CONVERSATIONS
     }
 
     fn home(&self, places: &Places) -> PathBuf {

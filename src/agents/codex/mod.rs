@@ -1,6 +1,7 @@
 //! Codex: it has commands and patches for tools, can't ask, and takes a masked result only as a refusal.
 
 mod address;
+mod conversations;
 mod files;
 mod hooks;
 pub mod trust;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
+use super::conversations::Conversations;
 use super::json::{refilled, take_texts, text};
 use super::launch::Launch;
 use super::reply::{Reply, masked_result};
@@ -49,6 +51,10 @@ impl Agent for Codex {
 
     fn abilities(&self, event: &Event) -> Abilities {
         Abilities { ask: false, redirect: false, replace_output: matches!(event, Event::After { .. }) }
+    }
+
+    fn conversations(&self) -> Conversations {
+        conversations::CONVERSATIONS
     }
 
     fn home(&self, places: &Places) -> PathBuf {

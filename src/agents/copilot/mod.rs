@@ -2,6 +2,7 @@
 //! it sends Claude Code's names with its own arguments.
 
 mod address;
+mod conversations;
 mod files;
 
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
+use super::conversations::Conversations;
 use super::json::text;
 use super::launch::Launch;
 use super::setup::Setup;
@@ -64,6 +66,10 @@ impl Agent for Copilot {
 
     fn abilities(&self, event: &Event) -> Abilities {
         Abilities { ask: matches!(event, Event::Before(_)), redirect: false, replace_output: true }
+    }
+
+    fn conversations(&self) -> Conversations {
+        conversations::CONVERSATIONS
     }
 
     fn home(&self, places: &Places) -> PathBuf {

@@ -1,6 +1,7 @@
 //! Gemini CLI: it takes a masked result only as a refusal, and sends a prompt to its router before a hook can change it.
 
 mod address;
+mod conversations;
 mod extension;
 mod files;
 
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::conversations::Conversations;
 use super::json::{refilled, take_texts, text};
 use super::launch::Launch;
 use super::reply::{Reply, masked_result};
@@ -65,6 +67,10 @@ impl Agent for Gemini {
     fn abilities(&self, event: &Event) -> Abilities {
         let replace_output = !matches!(event, Event::Prompt(_));
         Abilities { ask: matches!(event, Event::Before(_)), redirect: false, replace_output }
+    }
+
+    fn conversations(&self) -> Conversations {
+        conversations::CONVERSATIONS
     }
 
     fn home(&self, places: &Places) -> PathBuf {

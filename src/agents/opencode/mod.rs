@@ -11,6 +11,7 @@
 //! Any answer may add a `note` for the model and a `line` for the person.
 
 mod address;
+mod conversations;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ use serde_json::{Value, json};
 
 use super::bundle::{Bundle, failure_notice};
 use super::config::{in_project, pick};
+use super::conversations::Conversations;
 use super::json::{refilled, take_texts, text};
 use super::launch::Launch;
 use super::setup::{Setup, Warning};
@@ -77,6 +79,10 @@ impl Agent for OpenCode {
 
     fn abilities(&self, _: &Event) -> Abilities {
         Abilities { ask: false, redirect: false, replace_output: true }
+    }
+
+    fn conversations(&self) -> Conversations {
+        conversations::CONVERSATIONS
     }
 
     fn home(&self, places: &Places) -> PathBuf {

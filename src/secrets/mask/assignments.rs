@@ -33,6 +33,7 @@ pub(super) struct Assignments {
     weak: Vec<WeakSecret>,
     leads: Leads,
     names: Names,
+    reads_labels: bool,
 }
 
 impl Assignments {
@@ -65,10 +66,18 @@ impl Assignments {
             .chain(weak.iter().map(|weak| &weak.label))
             .map(|label| label.bytes().last().unwrap_or(b'/'));
         let leads = Leads::new(last_bytes.chain(*b" \t\"']"));
-        Self { keys, weak, leads, names: Names::default() }
+        Self { keys, weak, leads, names: Names::default(), reads_labels: true }
+    }
+
+    /// A weak password is found only by its label, so with one known, labels must still be read.
+    pub fn stop_guessing(&mut self) {
+        self.reads_labels = !self.weak.is_empty();
     }
 
     pub fn find<'a>(&'a self, text: &[u8], findings: &mut Vec<Finding<'a>>) {
+        if !self.reads_labels {
+            return;
+        }
         self.find_after_known_labels(text, findings);
         // Where a password is `password`, programs are full of it.
         let weak = |value: &[u8]| {

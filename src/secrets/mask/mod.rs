@@ -79,6 +79,13 @@ impl Masker {
         }
     }
 
+    /// For much text, where what only a label gives away is of no interest. It may still find some of that.
+    pub(crate) fn without_guesses(known: &Known) -> Self {
+        let mut masker = Self::new(known, usize::MAX);
+        masker.assignments.stop_guessing();
+        masker
+    }
+
     /// What must be masked, in order and without overlaps.
     pub fn find(&self, text: &[u8]) -> Vec<Hit<'_>> {
         self.findings(text).iter().map(Finding::hit).collect()

@@ -10,13 +10,14 @@ use serde_json::json;
 use super::version;
 use crate::app::store::files;
 
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 8] = [
     include_str!("hooks/bridge.js"),
     include_str!("hooks/masking.js"),
     include_str!("hooks/files.js"),
     include_str!("hooks/context.js"),
     include_str!("hooks/env-set.js"),
     include_str!("hooks/env-sync.js"),
+    include_str!("hooks/overview.js"),
     include_str!("hooks/register.js"),
 ];
 const MODULE: &str = "hooks/register.js";

@@ -49,6 +49,19 @@ pub const RULES: &[Rule] = &[
         passes: "cc-redact restore --list .env",
     },
     Rule {
+        id: "guard-scrub",
+        level: Level::Ask,
+        tests: &[Test::Is("cc-redact leaks --scrub")],
+        says: "{detail} would rewrite the stored conversations of all agents, and keeps no copy. {way_out}",
+        way_out: "Without --scrub it only reads, and names the keys to rotate.",
+        stops: "
+            cc-redact leaks --scrub --yes
+            yes | ~/.local/bin/cc-redact leaks --json --scrub",
+        passes: "
+            cc-redact leaks --json
+            cc-redact leaks --scrub --help",
+    },
+    Rule {
         id: "guard-config",
         level: Level::Ask,
         tests: &[Test::Code(changed)],

@@ -8,6 +8,7 @@ import { registerEnvSet, startEnvSet } from "./env-set.js";
 import { registerEnvSync, startEnvSync } from "./env-sync.js";
 import { registerFiles } from "./files.js";
 import { registerMasking } from "./masking.js";
+import { registerOverview, startOverview } from "./overview.js";
 import { NEEDED_CLIENT } from "./program.js";
 
 /** @param {On} on */
@@ -17,13 +18,14 @@ export function register(on) {
   registerContext(on);
   registerEnvSet(on);
   registerEnvSync(on);
+  registerOverview(on);
 
   on("session.start", async ($, e, next) => {
     // Tells the command hooks that they can leave mentions to the mod.
     // An older client may load the mod and yet not show it a mention before the file is read.
     const { version } = await $.session.version();
     await $.env.set("CC_REDACT_MOD", isAtLeast(version, NEEDED_CLIENT) ? "1" : undefined);
-    await Promise.all([startEnvSet($), startEnvSync($)]);
+    await Promise.all([startEnvSet($), startEnvSync($), startOverview($)]);
     return next(e);
   });
 }
