@@ -29,7 +29,9 @@ fn start(command: &mut Command, scene: &Scene, turn: &Turn, url: &str) -> Result
         .env("COPILOT_PROVIDER_TYPE", "anthropic")
         .env("COPILOT_PROVIDER_API_KEY", "dummy")
         .env("COPILOT_MODEL", "claude-sonnet-4.5")
-        .args(["-p", &turn.prompt, "--allow-all-tools", "--allow-all-paths", "--trust-folder"])
+        .args(["-p", &turn.prompt, "--allow-all-tools", "--allow-all-paths"])
+        // The client refuses this flag for a conversation that it continues.
+        .args(turn.flags.iter().all(|flag| flag != "--continue").then_some("--trust-folder"))
         .args(&turn.flags);
     Ok(())
 }
