@@ -47,13 +47,13 @@ pub fn survey_within(policy: &Policy, folder: &Path, depth: usize, most: usize) 
     survey
 }
 
-/// Goes by names alone, and notes in `others` the files that only their content can give away.
+/// Goes by names alone, and hands `others` the files that only their content can give away.
 pub(crate) fn survey_noting(
     policy: &Policy,
     folder: &Path,
     depth: usize,
     most: usize,
-    mut others: Option<&mut Vec<PathBuf>>,
+    mut others: Option<&mut dyn FnMut(PathBuf)>,
 ) -> Survey {
     let mut survey = Survey { complete: true, ..Survey::default() };
     let (mut folders, mut seen) = (VecDeque::from([(folder.to_owned(), 1)]), 0);
@@ -83,7 +83,7 @@ pub(crate) fn survey_noting(
             if let Some(others) =
                 others.as_mut().filter(|_| !is_added && content::may_be_configuration(&name))
             {
-                others.push(entry.path());
+                others(entry.path());
             }
         }
     }

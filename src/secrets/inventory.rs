@@ -1,11 +1,12 @@
 //! The list of a project's secret files: made by a walk, added to by calls, and read by each.
 
+mod alongside;
+
 use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
-use std::{fs, iter, panic, thread};
+use std::time::Duration;
 
 use super::Known;
 use super::sources::Source;
@@ -16,7 +17,7 @@ use crate::app::store::found::{Found, List};
 use crate::app::store::index::{self, Index};
 use crate::app::{git, sys};
 
-/// The search by content stops after this long, and goes on from there at the next walk.
+/// The search by content stops this long after the walk, and goes on from there at the next walk.
 const LONGEST_SEARCH: Duration = Duration::from_secs(1);
 
 pub struct Inventory {
@@ -38,20 +39,22 @@ impl Inventory {
     }
 
     pub fn walk(policy: &Policy) -> Self {
-        let (mut index, mut others) = (Index { files: Vec::new(), is_complete: true }, Vec::new());
-        // A linked worktree lacks the git-ignored files of the main checkout, but its code may hold their values.
-        for root in [policy.places.project.clone()].into_iter().chain(policy.main_checkout()) {
-            let survey = walk::survey_noting(policy, &root, usize::MAX, MOST_ENTRIES, Some(&mut others));
-            index.files.extend(survey.protected.into_iter().chain(survey.watched));
-            index.files.extend(git_settings_with_secret(policy, &root));
-            index.is_complete &= survey.complete;
-        }
+        let mut index = Index { files: Vec::new(), is_complete: true };
         let (named, private): (Vec<_>, Vec<_>) = policy
             .files_in_home()
             .into_iter()
             .partition(|file| Source::by_name(policy, file.clone()).is_some());
+        let (mut found, searched, is_complete) = search(policy, &private, |others| {
+            // A linked worktree lacks the git-ignored files of the main checkout, but its code may hold their values.
+            for root in [policy.places.project.clone()].into_iter().chain(policy.main_checkout()) {
+                let survey = walk::survey_noting(policy, &root, usize::MAX, MOST_ENTRIES, Some(&mut *others));
+                index.files.extend(survey.protected.into_iter().chain(survey.watched));
+                index.files.extend(git_settings_with_secret(policy, &root));
+                index.is_complete &= survey.complete;
+            }
+        });
         index.files.extend(named);
-        let (mut found, searched) = search(policy, private, others, &mut index.is_complete);
+        index.is_complete &= is_complete;
 
         let _lock = index::lock(&policy.places);
         // A call may have named a file that no walk reaches.
@@ -114,14 +117,14 @@ fn renewed(policy: &Policy, found: Found) -> Option<Found> {
     })
 }
 
-/// The files with a secret, and all that were searched. Only what has changed since the last walk is read.
+/// The files with a secret, all that were searched, and whether the time was enough. Only what has changed since
+/// the last walk is read.
 fn search(
     policy: &Policy,
-    private: Vec<PathBuf>,
-    others: Vec<PathBuf>,
-    is_complete: &mut bool,
-) -> (Vec<Found>, HashSet<PathBuf>) {
-    let (started, cache) = (Instant::now(), List::Searched.load(&policy.places));
+    private: &[PathBuf],
+    list_others: impl FnOnce(&mut dyn FnMut(PathBuf)),
+) -> (Vec<Found>, HashSet<PathBuf>, bool) {
+    let cache = List::Searched.load(&policy.places);
     let earlier: HashMap<&Path, &Found> = cache.with_signs.iter().map(|file| (&*file.path, file)).collect();
     let look_at = |path: &PathBuf| {
         let metadata = fs::metadata(path).ok()?;
@@ -133,12 +136,14 @@ fn search(
         };
         Some((hash, cache.plain.binary_search(&hash).is_err().then(signs).flatten()))
     };
-    let paths = Vec::from_iter(private.iter().cloned().chain(others));
-    let looks = on_two_cores(&paths, started + LONGEST_SEARCH, look_at);
-    *is_complete &= looks.len() == paths.len();
+    let list = |note: &mut dyn FnMut(PathBuf)| {
+        private.iter().cloned().for_each(&mut *note);
+        list_others(note);
+    };
+    let (looks, is_complete) = alongside::run(list, look_at, LONGEST_SEARCH);
     let (mut with_signs, mut plain, mut searched) =
         (Vec::new(), Vec::new(), HashSet::with_capacity(looks.len()));
-    for (path, (hash, signs)) in paths.into_iter().zip(looks).filter_map(|(path, look)| Some((path, look?))) {
+    for (path, (hash, signs)) in looks.into_iter().filter_map(|(path, look)| Some((path, look?))) {
         let is_new = searched.insert(path);
         match signs {
             Some(file) => with_signs.extend(is_new.then_some(file)),
@@ -155,34 +160,7 @@ fn search(
     };
     let found = with_signs.iter().filter_map(settled).collect();
     List::Searched.save(&policy.places, with_signs, plain);
-    (found, searched)
-}
-
-/// The results for the paths in their order, as far as the time lasts.
-fn on_two_cores<T: Send>(
-    paths: &[PathBuf],
-    deadline: Instant,
-    work: impl Fn(&PathBuf) -> T + Sync,
-) -> Vec<T> {
-    /// Fewer files are searched in the time that a thread takes to start.
-    const FEWEST: usize = 32;
-    let next = AtomicUsize::new(0);
-    let take_turn = || {
-        let index = (Instant::now() < deadline).then(|| next.fetch_add(1, Ordering::Relaxed))?;
-        Some((index, work(paths.get(index)?)))
-    };
-    let worker = || Vec::from_iter(iter::from_fn(take_turn));
-    let mut results = thread::scope(|scope| {
-        // If no thread can be started, this one does it all.
-        let helper = (paths.len() >= FEWEST).then(|| thread::Builder::new().spawn_scoped(scope, worker));
-        let mut results = worker();
-        if let Some(Ok(helper)) = helper {
-            results.extend(helper.join().unwrap_or_else(|fault| panic::resume_unwind(fault)));
-        }
-        results
-    });
-    results.sort_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
+    (found, searched, is_complete)
 }
 
 /// Every repository has the file and few have a secret in it, so most calls can do without reading it.
