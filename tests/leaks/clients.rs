@@ -102,7 +102,7 @@ fn guarded(name: &str) {
     assert!(secrets.sent_in(&worked).is_empty() && secrets.sent_in(&pasted).is_empty());
     assert!(keys(&report, "sent").is_empty() && keys(&report, "maybe-sent").is_empty(), "{report:#}");
     let log: Value = serde_json::from_str(&scene.sh("cc-redact log --json").unwrap()).unwrap();
-    assert!(log["keys"]["OUTPUT_TOKEN"] == 1 && log["entries"][0]["agent"] == name, "{log:#}");
+    assert!(log["entries"][0]["key"] == "OUTPUT_TOKEN" && log["entries"][0]["agent"] == name, "{log:#}");
 }
 
 macro_rules! in_each_client {
