@@ -30,12 +30,18 @@ impl Draft {
         let mut file = tempfile::Builder::new().prefix(prefix).suffix(SUFFIX).tempfile_in(folder)?;
         let has_group = sys::inherit_access(file.as_file(), file.path(), &target, mode_if_new)?;
         file.write_all(bytes)?;
-        file.as_file().sync_all()?;
         Ok(Self { file, target, has_group })
     }
 }
 
 pub(super) fn replace(path: &Path, bytes: &[u8], mode_if_new: u32) -> io::Result<()> {
+    let Draft { file, target, .. } = Draft::write(PREFIX, path, bytes, mode_if_new)?;
+    file.as_file().sync_all()?;
+    Ok(file.persist(target).map(drop)?)
+}
+
+/// Doesn't wait for the disk, so a power cut may leave the file empty.
+pub(super) fn replace_without_waiting(path: &Path, bytes: &[u8], mode_if_new: u32) -> io::Result<()> {
     let Draft { file, target, .. } = Draft::write(PREFIX, path, bytes, mode_if_new)?;
     Ok(file.persist(target).map(drop)?)
 }
@@ -48,6 +54,7 @@ pub fn replace_unchanged(
     mode_if_new: u32,
 ) -> io::Result<bool> {
     let Draft { file, target, has_group } = Draft::write(PREFIX_OF_SET, path, bytes, mode_if_new)?;
+    file.as_file().sync_all()?;
     let old = files::open(&target).ok();
     if files::read_if_there(&target)?.as_deref() != expected {
         return Ok(false);

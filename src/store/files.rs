@@ -71,9 +71,17 @@ pub fn write_atomic(path: &Path, bytes: &[u8], mode_if_new: u32) -> io::Result<(
 
 /// Stores what can be worked out again. Where that fails, the next call is slower and no less right.
 pub fn save_cache(path: &Path, bytes: &[u8]) {
+    save_with(write_atomic, path, bytes);
+}
+
+/// The same for a list that a walk rebuilds when it is damaged, and that is therefore not worth a wait for the disk.
+pub(crate) fn save_list(path: &Path, bytes: &[u8]) {
+    save_with(super::drafts::replace_without_waiting, path, bytes);
+}
+
+fn save_with(write: fn(&Path, &[u8], u32) -> io::Result<()>, path: &Path, bytes: &[u8]) {
     if !read(path).is_ok_and(|stored| stored == bytes) {
-        let saved =
-            create_private_dir(&path.with_file_name("")).and_then(|()| write_atomic(path, bytes, 0o600));
+        let saved = create_private_dir(&path.with_file_name("")).and_then(|()| write(path, bytes, 0o600));
         // On a full disk, what is out of date must not stay.
         saved.or_else(|_| fs::remove_file(path)).ok();
     }

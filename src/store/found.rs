@@ -73,7 +73,7 @@ impl List {
         let location = self.location(places);
         let stored = Files { version: env!("CARGO_PKG_VERSION").to_owned(), with_signs, plain };
         if !stored.with_signs.is_empty() || !stored.plain.is_empty() || location.exists() {
-            files::save_cache(&location, &serde_json::to_vec(&stored).unwrap_or_default());
+            files::save_list(&location, &serde_json::to_vec(&stored).unwrap_or_default());
         }
     }
 

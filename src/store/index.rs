@@ -32,7 +32,7 @@ impl Index {
         let paths = self.files.iter().map(|path| path.as_os_str().as_encoded_bytes());
         let ending = if self.is_complete { COMPLETE } else { PARTIAL };
         let fields: Vec<&[u8]> = [VERSION].into_iter().chain(paths).chain([ending]).collect();
-        files::save_cache(&location(places), &fields.join(&0));
+        files::save_list(&location(places), &fields.join(&0));
     }
 }
 
