@@ -73,9 +73,11 @@ impl Inventory {
     pub fn shortfall(&self) -> Option<String> {
         (!self.index.is_complete).then(|| {
             format!(
-                "the search for secret files stopped at its limit of {MOST_ENTRIES} files and folders or {} seconds. Secrets \
-                 in deeper files aren't masked. Start the client in a smaller folder.",
-                walk::LONGEST.as_secs()
+                "the search for secret files stopped at its limit of {MOST_ENTRIES} files and folders, {} seconds for listing \
+                 them or {} for reading them. Secrets in deeper files aren't masked. If that lasts, start the client in a \
+                 smaller folder.",
+                walk::LONGEST.as_secs(),
+                LONGEST_SEARCH.as_secs()
             )
         })
     }
