@@ -6,7 +6,11 @@ use crate::client_support::guarded_scene;
 
 #[test]
 fn a_stopped_command_does_not_run_and_allow_rules_decide_the_rest() {
-    let files = [(".env", "PORT=3000\n"), ("src/app.js", "work\n"), ("node_modules/a/a.js", "fetched\n")];
+    let files = [
+        (".env", "API_KEY=Xk3vQ9mTz7LpW2rBn5Hd\n"),
+        ("src/app.js", "work\n"),
+        ("node_modules/a/a.js", "fetched\n"),
+    ];
     let Some(scene) = guarded_scene(&files) else { return };
     let commands = ["rm -rf src", "rm .env", "rm -rf node_modules", "touch unlisted"];
 
