@@ -1,7 +1,8 @@
 #!/bin/sh
 # Prints scripts/layout.ld: the functions that usual hook calls run. Needs Linux with glibc, and valgrind.
 #
-#     scripts/layout.sh "$(CARGO_PROFILE_RELEASE_STRIP=false scripts/build.sh)" >layout.ld && mv layout.ld scripts/
+#     binary=$(scripts/build.sh --config profile.release.package.cc-redact.strip=false)
+#     scripts/layout.sh "$binary" >layout.ld && mv layout.ld scripts/
 set -eu
 binary=$(realpath "$1")
 scratch=$(mktemp -d)
