@@ -57,6 +57,16 @@ fn an_ignored_file_needs_less_proof() {
 }
 
 #[test]
+fn in_a_long_ignored_file_the_key_must_name_a_secret() {
+    let comments = "# Each setting is explained at length.\n".repeat(200);
+    for key in ["database_cipher_key", "encrypted_store_key"] {
+        let text = format!("{comments}{key}: {SECRET}\nmailer: {OTHER_SECRET}\n");
+        let sandbox = started(&[("configuration.yml", &text), (".gitignore", "*.yml")]);
+        assert!(is_known(&sandbox, SECRET) && !is_known(&sandbox, OTHER_SECRET), "{key}");
+    }
+}
+
+#[test]
 fn tests_and_templates_count_only_where_git_ignores_them() {
     let text = format!("password: {SECRET}\n");
     assert!(!is_known(&started(&[("tests/fixtures/db.yaml", &text), ("db.sample.yaml", &text)]), SECRET));

@@ -30,8 +30,9 @@ const IDENTIFIERS: &str = "id ids uid uuid guid hash sha sum checksum digest eta
 
 /// A longer file is data. Terraform's state is the exception.
 const LARGEST: u64 = 256 << 10;
-/// Tools write longer files, with ids that look like secrets.
+/// Tools write longer files, with ids that look like secrets. There, the key must name a secret.
 const LARGEST_GUESSED: usize = 4 << 10;
+const LARGEST_PARSED: usize = 32 << 10;
 const SHORTEST_GUESSED: usize = 16;
 const MOST_POSITIONS: usize = 500;
 
@@ -167,8 +168,8 @@ fn random_values(path: &Path, text: &str) -> Vec<Position> {
     let is_break = |byte: &u8| !byte.is_ascii_alphanumeric() && !matches!(byte, b'+' | b'/' | b'_' | b'-');
     let is_random =
         |word: &[u8]| word.len() >= SHORTEST_GUESSED && str::from_utf8(word).is_ok_and(looks_random);
-    if (text.len() > LARGEST_GUESSED && !says_secret(path)) || !text.as_bytes().split(is_break).any(is_random)
-    {
+    let is_longer_than = |limit: usize| text.len() > limit && !says_secret(path);
+    if is_longer_than(LARGEST_PARSED) || !text.as_bytes().split(is_break).any(is_random) {
         return Vec::new();
     }
     let sign = if says_secret(path) { Sign::FileName } else { Sign::Randomness };
@@ -178,6 +179,7 @@ fn random_values(path: &Path, text: &str) -> Vec<Position> {
             .filter(|part| sign == Sign::FileName && looks_random(&text[part.span.clone()]));
         return parts.map(|part| Position { name: stem(path).into_owned(), span: part.span, sign }).collect();
     };
+    let needs_telling_key = is_longer_than(LARGEST_GUESSED);
     let random_value = |entry: &Entry| {
         let (key, value) = (entry.key.name(), text[entry.span.clone()].trim_matches(['"', '\'']));
         // Bundler keeps a login as `user:password`, under the name of the host.
@@ -185,7 +187,8 @@ fn random_values(path: &Path, text: &str) -> Vec<Position> {
         let (value, sign) = login.map_or((value, sign), |(_, password)| (password, Sign::FileName));
         let is_whole = secret_parts(key, value, Evidence::Randomness).first()?.span.len() == value.len();
         // After a secret's name, a word such as `id`, `url` or `bucket` makes the key a fact about it.
-        let may_name_secret = key_says_secret(&format!("secret_{key}")) && !is_identifier(key);
+        let prefix = if needs_telling_key { "" } else { "secret_" };
+        let may_name_secret = key_says_secret(&format!("{prefix}{key}")) && !is_identifier(key);
         let counts = is_whole && may_name_secret && (sign == Sign::FileName || is_guessable(key, value));
         (counts && looks_random(value)).then(|| Position {
             name: key.to_owned(),

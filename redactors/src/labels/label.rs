@@ -58,7 +58,7 @@ const OPENS_NOTHING: &str = "page next prev previous continuation pagination pag
 /// Right before `key`, these name a secret.
 const OPENS_SOMETHING: &str = "api access secret private priv license licence master encryption enc signing sign unseal \
     recovery seed root admin app auth account shared preshared refresh stream subscription session jwt hmac aes client \
-    consumer service write deploy integration webhook security activation application functions pass";
+    consumer service write deploy integration webhook security activation application functions pass cipher";
 /// Anywhere in a label, these say that the value is derived from a secret, or is a fact about one.
 const DERIVED: &str = "hashed encrypted crypted digest checksum sha md fingerprint thumbprint cipher ciphertext \
     sealed masked public publishable anon example sample dummy fake mock";
@@ -137,8 +137,9 @@ pub(super) fn says(label: &[u8]) -> Option<Says> {
     let (joined, rest) = (&words[index][..words[index].len() - ending.len()], &words[index + 1..]);
     let qualifier = if joined.is_empty() && index > 0 { words[index - 1] } else { joined };
     let is_about_secret = has_word(label, DERIVED) && !is_any(ending.as_bytes(), "secret password");
-    let is_derived =
-        is_about_secret || is_any(qualifier, DERIVED) || rest.iter().any(|word| is_any(word, DERIVED));
+    let is_cipher_key = ending == "key" && is_any(qualifier, "cipher");
+    let is_derived = (!is_cipher_key && (is_about_secret || is_any(qualifier, DERIVED)))
+        || rest.iter().any(|word| is_any(word, DERIVED));
     let is_small = words[index][joined.len()].is_ascii_lowercase();
     let is_part_of_word = is_any(ending.as_bytes(), "pin pat sid phrase cred auth")
         || (is_small && is_any(ending.as_bytes(), "pass key keys"));
