@@ -108,6 +108,17 @@ fn allow_needs_approval_and_governs_only_the_project() {
 }
 
 #[test]
+fn the_shell_may_edit_a_protected_file_while_it_holds_no_secret() {
+    let sandbox =
+        Sandbox::with_git(&[(".env", "DEBUG=True\n"), ("api/.env", &format!("API_KEY={SECRET}\n"))]);
+    let edit = "sed -i s/True/False/ .env";
+    assert_eq!(sandbox.bash(edit).decision(), "pass");
+    for before in ["cd api", "cp api/.env .env"] {
+        assert_eq!(sandbox.bash(&format!("{before} && {edit}")).decision(), "deny", "{before}");
+    }
+}
+
+#[test]
 fn a_tracked_secrets_yaml_is_watched_while_it_holds_no_secret() {
     let texts = [
         "apiVersion: v1\nkind: Secret\n{{- if .Values.on }}\ndata:\n  password: {{ .Values.password | b64enc | quote }}\n{{- end }}\n",

@@ -31,7 +31,7 @@ pub fn is_expendable(case: &Case, file: &Path) -> bool {
 }
 
 /// In doubt it holds one: a short password is too plain to be masked, and is lost all the same.
-fn holds_no_secret(case: &Case, file: &Path) -> bool {
+pub fn holds_no_secret(case: &Case, file: &Path) -> bool {
     let is_plain = |(key, value): &(String, String)| {
         !key_says_secret(key) || value.is_empty() || is_stock(value) || is_dummy(value) || is_reference(value)
     };

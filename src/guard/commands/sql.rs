@@ -2,6 +2,9 @@
 
 use crate::app::shell::fits;
 
+/// Names of databases that are made to be thrown away.
+pub const TEST_DATABASE: &str = "*_test|test_*";
+
 /// The kind of the first statement that would, for a message.
 pub fn destructive(sql: &str) -> Option<&'static str> {
     let words = words(sql);
@@ -32,7 +35,9 @@ fn kind(mut statement: &[&str]) -> Option<&'static str> {
     let takes_every_row = condition.is_none_or(|words| words.iter().all(|word| fits("1|true", word)))
         && !has("limit|using|join");
     let dropped = statement.windows(2).find(|pair| fits("drop", pair[0])).map(|pair| pair[1]);
+    let is_for_tests = || subject(statement).is_some_and(|name| fits(TEST_DATABASE, name.trim_matches('"')));
     match statement.first()?.to_ascii_lowercase().as_str() {
+        "drop" if fits("database", dropped?) && is_for_tests() => None,
         "drop" => dropped.filter(|what| !fits("temp|temporary", what)).map(|_| "DROP"),
         "truncate" if statement.len() > 1 => Some("TRUNCATE"),
         "delete" if statement.len() > 1 && takes_every_row => Some("DELETE without WHERE"),

@@ -15,6 +15,8 @@ pub const RULES: &[Rule] = &[
         way_out: "Dump it first, or narrow the statement.",
         stops: r#"
             psql -h db -c 'drop table users cascade'
+            psql -c 'DROP DATABASE test_shop; DROP DATABASE shop'
+            psql -c 'DROP TABLE test_results'
             mysql shop -e"TRUNCATE orders"
             echo 'DELETE FROM users WHERE 1=1;' | sqlite3 shop.db
             psql <<< 'BEGIN; UPDATE users SET admin = true; COMMIT;'
@@ -23,6 +25,7 @@ pub const RULES: &[Rule] = &[
             psql -c 'DELETE FROM users WHERE id = 7'
             psql -c "SELECT 'x; DROP TABLE users' -- ; TRUNCATE x"
             psql -c 'BEGIN; DELETE FROM users; ROLLBACK;'
+            psql -c 'DROP DATABASE IF EXISTS test_shop'
             psql -c 'EXPLAIN DELETE FROM users'
             psql -c 'CREATE TEMP TABLE t (x int); DROP TABLE t'
             psql -c 'ALTER TABLE users ALTER mail DROP NOT NULL'
@@ -142,7 +145,7 @@ fn is_real_data(&Case { call, .. }: &Case) -> bool {
         |(name, value): &(String, Arg)| name.ends_with("_ENV") && fits("test|testing", &value.text);
     let names_test = |arg: &Arg| fits("*_ENV=test|--env=test|--env=testing", &arg.text);
     let drops_test =
-        call.program == "dropdb" && call.args.last().is_some_and(|name| fits("*_test|test_*", &name.text));
+        call.program == "dropdb" && call.args.last().is_some_and(|name| fits(sql::TEST_DATABASE, &name.text));
     !call.env.iter().any(sets_test) && !call.args.iter().any(names_test) && !drops_test
 }
 

@@ -232,9 +232,14 @@ fn edited(case: &Case) -> Vec<Harm> {
     });
     let patched =
         patches::of(case).into_iter().map(|patched| patched.file).filter(|file| case.is_protected(file));
+    let stays_plain = |path: &Path| {
+        case.call.is_local()
+            && matches!(content::after(case.line, case.id, path).provenance, Provenance::Disk(source) if source == path)
+            && spare::holds_no_secret(case, path)
+    };
     files
         .chain(patched)
-        .filter(|path| made_here(case, path).is_none())
+        .filter(|path| made_here(case, path).is_none() && !stays_plain(path))
         .map(|path| case.harm_to(&path))
         .collect()
 }
