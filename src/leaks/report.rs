@@ -8,7 +8,7 @@ use super::finder::{Sighting, Sought};
 use super::{Search, Searched};
 use crate::app::agents::conversations::Role;
 use crate::app::secrets::holders::Holder;
-use crate::app::store::name_for;
+use crate::app::store::name_for_path;
 use crate::app::store::scrubbed::{Scrubbed, Trace};
 
 /// Nothing tells when a token that no file here holds has been rotated.
@@ -142,10 +142,7 @@ fn place<'a>(
     Place {
         agent: file.agent,
         role: if sighting.role == Role::Repeated && has_transcript { Role::Kept } else { sighting.role },
-        conversation: sighting
-            .conversation
-            .clone()
-            .unwrap_or_else(|| name_for(file.stored.path.as_os_str().as_encoded_bytes())),
+        conversation: sighting.conversation.clone().unwrap_or_else(|| name_for_path(&file.stored.path)),
         file: Some(&file.stored.path),
         time: (time.is_some(), time.or(file.modified())),
     }

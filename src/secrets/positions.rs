@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::harvest::{parts_of, safe_name, telling_key};
 use super::sources::Source;
 use crate::app::places::Places;
-use crate::app::store::{files, name_for};
+use crate::app::store::{files, name_for_path};
 use crate::app::sys;
 
 /// Below this, parsing the file costs less than a second file to open.
@@ -39,10 +39,8 @@ pub(super) fn excerpt(
     file: &File,
     metadata: &Metadata,
 ) -> io::Result<String> {
-    let location = places
-        .state_dir()
-        .join("positions")
-        .join(name_for(source.backup.as_ref().unwrap_or(&source.path).as_os_str().as_encoded_bytes()));
+    let name = name_for_path(source.backup.as_ref().unwrap_or(&source.path));
+    let location = places.state_dir().join("positions").join(name);
     let stamp = (env!("CARGO_PKG_VERSION").to_owned(), sys::stamp(metadata));
     let stored =
         files::read(&location).ok().and_then(|bytes| serde_json::from_slice::<Positions>(&bytes).ok());

@@ -7,7 +7,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-use super::{files, name_for};
+use super::{files, name_for_path};
 use crate::app::places::Places;
 
 const VERSION: u32 = 1;
@@ -115,5 +115,5 @@ pub fn folder(places: &Places) -> PathBuf {
 }
 
 fn location(places: &Places) -> PathBuf {
-    folder(places).join(name_for(places.project.as_os_str().as_encoded_bytes()))
+    folder(places).join(name_for_path(&places.project))
 }

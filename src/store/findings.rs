@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{files, name_for, path_text};
+use super::{files, name_for_path, path_text};
 use crate::app::git;
 use crate::app::places::Places;
 
@@ -47,7 +47,7 @@ impl Ledger {
 
     /// Those of the repositories that the client works in, or has committed to from this project.
     pub fn all_here(places: &Places) -> Vec<Self> {
-        let project = key(&places.project);
+        let project = name_for_path(&places.project);
         let entries = fs::read_dir(folder(places)).into_iter().flatten().flatten();
         let stored = entries
             .map(|entry| entry.path())
@@ -74,7 +74,7 @@ impl Ledger {
     }
 
     pub fn link_to_project(&mut self, places: &Places) {
-        let project = key(&places.project);
+        let project = name_for_path(&places.project);
         if !self.projects.contains(&project) {
             self.projects.push(project);
         }
@@ -99,14 +99,10 @@ fn read(path: &Path) -> Option<Ledger> {
     serde_json::from_slice(&files::read(path).ok()?).ok().filter(|ledger: &Ledger| ledger.version == VERSION)
 }
 
-fn key(path: &Path) -> String {
-    name_for(path.as_os_str().as_encoded_bytes())
-}
-
 fn folder(places: &Places) -> PathBuf {
     places.state_dir().join("env-sync/findings")
 }
 
 fn location(places: &Places, root: &Path) -> PathBuf {
-    folder(places).join(key(root) + ".json")
+    folder(places).join(name_for_path(root) + ".json")
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{files, name_for, path_text};
+use super::{files, name_for_path, path_text};
 use crate::app::places::Places;
 use crate::app::sys::Stamp;
 
@@ -82,6 +82,6 @@ impl List {
             Self::Found => "found",
             Self::Searched => "searched",
         };
-        places.state_dir().join(folder).join(name_for(places.project.as_os_str().as_encoded_bytes()))
+        places.state_dir().join(folder).join(name_for_path(&places.project))
     }
 }

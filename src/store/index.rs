@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use super::{files, name_for};
+use super::{files, name_for_path};
 use crate::app::places::Places;
 use crate::app::sys;
 
@@ -47,5 +47,5 @@ pub(crate) fn is_writable(places: &Places) -> bool {
 }
 
 pub(crate) fn location(places: &Places) -> PathBuf {
-    places.state_dir().join("index").join(name_for(places.project.as_os_str().as_encoded_bytes()))
+    places.state_dir().join("index").join(name_for_path(&places.project))
 }

@@ -21,3 +21,7 @@ pub fn name_for(text: &[u8]) -> String {
     });
     format!("{hash:016x}")
 }
+
+pub(crate) fn name_for_path(path: &std::path::Path) -> String {
+    name_for(path.as_os_str().as_encoded_bytes())
+}

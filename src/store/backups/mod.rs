@@ -21,7 +21,7 @@ pub(crate) use log::{Record, now};
 pub use upkeep::sources;
 pub(crate) use upkeep::{LARGEST_STORE, ONLY_COPY_DAYS, all, room, tidy};
 
-use super::{files, name_for};
+use super::{files, name_for, name_for_path};
 use crate::app::paths;
 use crate::app::places::Places;
 
@@ -66,14 +66,10 @@ fn open_lock(places: &Places) -> io::Result<File> {
     File::options().create(true).append(true).open(places.state_dir().join(LOCK))
 }
 
-fn folder_of(store: &Path, real: &Path) -> PathBuf {
-    store.join(name_for(real.as_os_str().as_encoded_bytes()))
-}
-
 impl Backups {
     /// `real` has no symlink in it.
     pub fn of(places: &Places, real: &Path) -> io::Result<Self> {
-        Self::in_folder(folder_of(&places.backups_dir(), real))
+        Self::in_folder(places.backups_dir().join(name_for_path(real)))
     }
 
     fn in_folder(folder: PathBuf) -> io::Result<Self> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::app::places::Places;
-use crate::app::store::{files, name_for, path_text};
+use crate::app::store::{files, name_for_path, path_text};
 use crate::app::sys::{self, Stamp};
 
 const FOLDER: &str = "seen";
@@ -68,7 +68,7 @@ impl SeenFile {
 
     /// The folder of its versions in the store.
     pub fn copies(&self, store: &Path) -> PathBuf {
-        super::folder_of(store, &self.real)
+        store.join(name_for_path(&self.real))
     }
 
     /// The folder of the version that has the same content.
@@ -78,5 +78,5 @@ impl SeenFile {
 }
 
 fn location(places: &Places) -> PathBuf {
-    places.backups_dir().join(FOLDER).join(name_for(places.project.as_os_str().as_encoded_bytes()))
+    places.backups_dir().join(FOLDER).join(name_for_path(&places.project))
 }
