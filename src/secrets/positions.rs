@@ -42,11 +42,8 @@ pub(super) fn excerpt(
     let name = name_for_path(source.backup.as_ref().unwrap_or(&source.path));
     let location = places.state_dir().join("positions").join(name);
     let stamp = (env!("CARGO_PKG_VERSION").to_owned(), sys::stamp(metadata));
-    let stored =
-        files::read(&location).ok().and_then(|bytes| serde_json::from_slice::<Positions>(&bytes).ok());
-    if let Some(excerpt) =
-        stored.filter(|stored| stored.stamp == stamp).and_then(|stored| stored.read(file, metadata))
-    {
+    let stored = files::read_json::<Positions>(&location).filter(|stored| stored.stamp == stamp);
+    if let Some(excerpt) = stored.and_then(|stored| stored.read(file, metadata)) {
         return Ok(excerpt);
     }
     let bytes = files::read_opened(file, metadata)?;

@@ -77,10 +77,8 @@ impl Caught {
     }
 
     fn read(file: &Path) -> Self {
-        let stored = files::read(file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        stored
-            .filter(|caught: &Self| caught.version == VERSION)
-            .unwrap_or(Self { version: VERSION, ..Self::default() })
+        let stored = files::read_json::<Self>(file).filter(|caught| caught.version == VERSION);
+        stored.unwrap_or(Self { version: VERSION, ..Self::default() })
     }
 
     fn trimmed(mut self) -> Self {

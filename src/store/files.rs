@@ -59,6 +59,11 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     Ok(decode(&read(path)?).into_owned())
 }
 
+/// `None` for a missing or damaged file.
+pub(crate) fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_slice(&read(path).ok()?).ok()
+}
+
 /// UTF-8, or what a BOM says. The BOM is dropped.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0

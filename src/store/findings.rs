@@ -96,7 +96,7 @@ impl Ledger {
 }
 
 fn read(path: &Path) -> Option<Ledger> {
-    serde_json::from_slice(&files::read(path).ok()?).ok().filter(|ledger: &Ledger| ledger.version == VERSION)
+    files::read_json::<Ledger>(path).filter(|ledger| ledger.version == VERSION)
 }
 
 fn folder(places: &Places) -> PathBuf {

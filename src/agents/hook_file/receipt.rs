@@ -44,6 +44,5 @@ impl Receipt {
 }
 
 fn load_all(state_dir: &Path) -> BTreeMap<String, Receipt> {
-    let bytes = files::read(&state_dir.join(FILE_NAME)).unwrap_or_default();
-    serde_json::from_slice(&bytes).unwrap_or_default()
+    files::read_json(&state_dir.join(FILE_NAME)).unwrap_or_default()
 }

@@ -55,8 +55,7 @@ pub(crate) fn now() -> u64 {
 impl Log {
     /// Copies that a missing or damaged log doesn't list are listed again.
     pub fn load(folder: &Path) -> io::Result<Self> {
-        let bytes = files::read(&folder.join(LOG)).unwrap_or_default();
-        let log: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
+        let log: serde_json::Value = files::read_json(&folder.join(LOG)).unwrap_or_default();
         if log["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
             return Err(io::Error::new(ErrorKind::Unsupported, "a newer release of cc-redact made them"));
         }

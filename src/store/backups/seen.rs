@@ -52,8 +52,7 @@ impl State {
 impl Seen {
     /// A missing or damaged list is an empty one.
     pub fn load(places: &Places) -> Self {
-        let bytes = files::read(&location(places)).unwrap_or_default();
-        serde_json::from_slice(&bytes).unwrap_or_default()
+        files::read_json(&location(places)).unwrap_or_default()
     }
 
     pub fn save(&self, places: &Places) {
