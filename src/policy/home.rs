@@ -1,7 +1,7 @@
 //! Where tools keep secrets in a home, and the variables that move those places.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use Class::{ByContent, ByName, Profile, Protected};
 use cc_redact_redactors::Format::{self, Ini, Toml, Yaml};
@@ -268,10 +268,7 @@ fn joined(root: &Path, inside: &Path) -> PathBuf {
 
 fn existing(root: &Path, inside: &Path) -> Vec<PathBuf> {
     let mut paths = match inside.to_str().and_then(|inside| inside.split_once("/*/")) {
-        Some((folder, name)) => {
-            let entries = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
-            entries.map(|entry| entry.path().join(name)).collect()
-        }
+        Some((folder, name)) => files::paths_in(&root.join(folder)).map(|each| each.join(name)).collect(),
         None => vec![joined(root, inside)],
     };
     paths.retain(|path| path.is_file());

@@ -1,6 +1,5 @@
 //! The checkouts of the project's repository, read from git's files so that no process starts.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::app::paths::resolve;
@@ -17,10 +16,10 @@ pub(super) fn main_checkout(project: &Path) -> Option<PathBuf> {
 /// The project, then the other checkouts of its repository.
 pub(super) fn checkouts(project: &Path) -> Vec<PathBuf> {
     let main = main_checkout(project);
-    let list = fs::read_dir(main.as_deref().unwrap_or(project).join(".git/worktrees"));
-    let linked = list.into_iter().flatten().flatten().filter_map(|entry| {
-        let git_file = files::read_text(&entry.path().join("gitdir")).ok()?;
-        resolve(&entry.path().join(git_file.trim())).parent().map(Path::to_owned)
+    let list = main.as_deref().unwrap_or(project).join(".git/worktrees");
+    let linked = files::paths_in(&list).filter_map(|entry| {
+        let git_file = files::read_text(&entry.join("gitdir")).ok()?;
+        resolve(&entry.join(git_file.trim())).parent().map(Path::to_owned)
     });
     [project.to_owned()].into_iter().chain(main).chain(linked).collect()
 }

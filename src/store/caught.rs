@@ -1,7 +1,6 @@
 //! The secrets that texts gave away, kept for a day so that the agent can use them unseen. One file a project.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -53,8 +52,7 @@ impl Caught {
 
     /// Deletes the values that have expired in any project, or all values.
     pub fn sweep(places: &Places, keeps_any: bool) {
-        let stored = fs::read_dir(folder(places)).into_iter().flatten().flatten().map(|entry| entry.path());
-        for file in stored.filter(|file| file.extension().is_none()) {
+        for file in files::paths_in(&folder(places)).filter(|file| file.extension().is_none()) {
             Self::update_at(&file, |caught| caught.secrets.retain(|_| keeps_any));
         }
     }

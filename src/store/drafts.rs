@@ -106,11 +106,11 @@ pub fn is_old(draft: &Path) -> bool {
 
 /// Removes what killed writes have left in a folder, where git may not ignore it. It needs the lock of the backups.
 pub fn remove_abandoned(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if is_draft(&name) && (name.starts_with(PREFIX_OF_SET) || is_old(&entry.path())) {
+    for file in files::paths_in(folder) {
+        let name = paths::file_name(&file);
+        if is_draft(&name) && (name.starts_with(PREFIX_OF_SET) || is_old(&file)) {
             // It is protected as long as it stays, and the next look tries again.
-            fs::remove_file(entry.path()).ok();
+            fs::remove_file(&file).ok();
         }
     }
 }

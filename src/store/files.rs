@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::app::sys;
@@ -102,6 +102,11 @@ pub fn lock(path: &Path) -> io::Result<File> {
 /// Makes a folder, and those above it, for this user alone.
 pub fn create_private_dir(folder: &Path) -> io::Result<()> {
     sys::private_dirs().recursive(true).create(folder)
+}
+
+/// What lies directly in a folder. One that can't be read has nothing.
+pub(crate) fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// Removes the folders in `parent` that are older than `age`, and those whose name `is_done`.

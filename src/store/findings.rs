@@ -48,10 +48,8 @@ impl Ledger {
     /// Those of the repositories that the client works in, or has committed to from this project.
     pub fn all_here(places: &Places) -> Vec<Self> {
         let project = name_for_path(&places.project);
-        let entries = fs::read_dir(folder(places)).into_iter().flatten().flatten();
-        let stored = entries
-            .map(|entry| entry.path())
-            .filter(|path| path.extension().is_some_and(|end| end == "json"));
+        let is_json = |path: &PathBuf| path.extension().is_some_and(|end| end == "json");
+        let stored = files::paths_in(&folder(places)).filter(is_json);
         let mut ledgers: Vec<Self> = stored.filter_map(|path| read(&path)).collect();
         ledgers.retain(|ledger| {
             ledger.projects.contains(&project) || ledger.holds(&places.project) || ledger.holds(&places.cwd)

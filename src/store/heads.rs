@@ -65,7 +65,7 @@ impl Heads {
 
     /// What was saved for later, with a name under which to save it again.
     pub fn take_background(&self) -> Vec<(String, Vec<Start>)> {
-        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths = files::paths_in(&self.folder);
         let waiting = paths.filter(|path| path.extension().is_some_and(|ending| ending == BACKGROUND));
         waiting.map(|path| (path.to_string_lossy().into_owned(), take(&path))).collect()
     }

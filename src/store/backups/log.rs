@@ -1,6 +1,5 @@
 //! The list of one file's versions, as it is stored. Fields that release 0.1.0 didn't write are optional.
 
-use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -78,11 +77,7 @@ impl Log {
 }
 
 pub(super) fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
-    fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| entry.file_name().into_string().ok())
+    files::paths_in(folder).filter_map(|path| path.file_name()?.to_str().map(String::from))
 }
 
 impl Record {
