@@ -1,7 +1,6 @@
 //! Corrects a wrong guess by writing the project's settings.
 
 use std::collections::BTreeSet;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -124,10 +123,7 @@ fn allow_file(policy: &Policy, path: &Path) -> Result<String> {
 }
 
 fn append_line(file: &Path, line: &str) -> std::io::Result<()> {
-    let mut bytes = match files::read(file) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-        other => other?,
-    };
+    let mut bytes = files::empty_if_missing(files::read(file))?;
     let text = files::decode(&bytes);
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let start = if text.is_empty() || text.ends_with('\n') { "" } else { newline };

@@ -1,8 +1,6 @@
 //! Works out what an edit would do to a file.
 
-use std::io::{
-    ErrorKind, {self},
-};
+use std::io;
 use std::path::Path;
 
 use serde_json::Value;
@@ -19,11 +17,8 @@ pub struct Revision {
 impl Revision {
     /// `None` where the edit doesn't apply, which the client then reports itself.
     pub fn of(path: &Path, change: &Change) -> io::Result<Option<Self>> {
-        let before = match files::read_text(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-            // The client matches and writes text with plain line ends.
-            other => other?.replace("\r\n", "\n"),
-        };
+        // The client matches and writes text with plain line ends.
+        let before = files::empty_if_missing(files::read_text(path))?.replace("\r\n", "\n");
         Ok(match change {
             Change::Write(after) => Some(Self { before, after: after.clone() }),
             Change::Replace(replacements) => {

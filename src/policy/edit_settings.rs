@@ -1,6 +1,5 @@
 //! Changes a settings file, and keeps the rest of it.
 
-use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
@@ -16,10 +15,8 @@ pub fn edit_settings(
     change: impl FnOnce(&mut DocumentMut) -> Result<()>,
 ) -> Result<()> {
     let name = places.display(path);
-    let text = match files::read_text(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-        other => other.with_context(|| format!("{name} can't be read"))?,
-    };
+    let text =
+        files::empty_if_missing(files::read_text(path)).with_context(|| format!("{name} can't be read"))?;
     // The parser's error quotes the file.
     let mut document: DocumentMut = text
         .parse()

@@ -15,7 +15,6 @@ mod watched;
 mod worktrees;
 
 use std::cell::{Cell, OnceCell};
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use cc_redact_redactors::Format;
@@ -120,9 +119,8 @@ impl Policy {
     }
 
     fn loaded_patterns(&self) -> &(Patterns, Option<String>) {
-        self.patterns.get_or_init(|| match files::read_text(&self.patterns_file()) {
+        self.patterns.get_or_init(|| match files::empty_if_missing(files::read_text(&self.patterns_file())) {
             Ok(text) => (Patterns::parse(&text), None),
-            Err(error) if error.kind() == ErrorKind::NotFound => (Patterns::default(), None),
             Err(error) => {
                 let problem =
                     format!("{PATTERNS_FILE} can't be read ({error}), so only the built-in patterns apply.");

@@ -1,8 +1,7 @@
 //! env-sync's open findings: one JSON file for each repository that has any.
 
-use std::fs;
-use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -88,8 +87,7 @@ impl Ledger {
         if !self.findings.is_empty() {
             return files::write_atomic(&path, &serde_json::to_vec(self)?, 0o600);
         }
-        fs::remove_file(path)
-            .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+        files::empty_if_missing(fs::remove_file(path))
     }
 }
 

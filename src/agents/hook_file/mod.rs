@@ -6,7 +6,6 @@ mod receipt;
 mod splice;
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
@@ -165,9 +164,8 @@ pub struct Saved {
 
 impl Saved {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = match files::read(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self { bom: "", text: None }),
-            read => read?,
+        let Some(bytes) = files::empty_if_missing(files::read(path).map(Some))? else {
+            return Ok(Self { bom: "", text: None });
         };
         let text = str::from_utf8(&bytes)
             .map_err(|error| anyhow!("invalid UTF-8 at byte {}", error.valid_up_to() + 1))?;
