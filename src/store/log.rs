@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -47,12 +47,7 @@ pub fn append(places: &Places, entries: &[Entry]) -> io::Result<()> {
         serde_json::to_writer(&mut lines, entry)?;
     }
     let [older, newer] = locations(places);
-    let mut file = sys::append_private(&newer).or_else(|error| match error.kind() {
-        ErrorKind::NotFound => {
-            files::create_private_dir(&places.state_dir()).and_then(|()| sys::append_private(&newer))
-        }
-        _ => Err(error),
-    })?;
+    let mut file = files::create_with_folder(&newer, sys::append_private)?;
     file.write_all(&lines)?;
     // Another call may have moved this file already, and then the path leads to a small one.
     if file.metadata()?.len() > LARGEST && file.try_lock().is_ok() && fs::metadata(&newer)?.len() > LARGEST {

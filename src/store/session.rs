@@ -21,13 +21,8 @@ impl Session {
 
     /// True once for each topic, also among parallel hooks. With no way to remember, it is always true.
     pub fn is_first(&self, topic: &str) -> bool {
-        let (Some(folder), Some(mark)) = (&self.folder, self.mark(topic)) else { return true };
-        let made = sys::create_private(&mark).or_else(|error| match error.kind() {
-            ErrorKind::NotFound => {
-                files::create_private_dir(folder).and_then(|()| sys::create_private(&mark))
-            }
-            _ => Err(error),
-        });
+        let Some(mark) = self.mark(topic) else { return true };
+        let made = files::create_with_folder(&mark, sys::create_private);
         !made.is_err_and(|error| error.kind() == ErrorKind::AlreadyExists)
     }
 
