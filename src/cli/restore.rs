@@ -6,7 +6,7 @@ use super::set::reporting_refusals;
 use super::{Exit, print};
 use crate::app::entries::restore::{self, Version};
 use crate::app::message::{counted, listed};
-use crate::app::store::backups;
+use crate::app::store;
 
 /// Bring back a secret file that was replaced or deleted, without showing a value
 ///
@@ -67,7 +67,7 @@ fn table(versions: &[Version]) -> String {
 }
 
 fn age(made: u64) -> String {
-    let seconds = backups::now().saturating_sub(made);
+    let seconds = store::now().saturating_sub(made);
     let unit = [(24 * 60 * 60, "day"), (60 * 60, "hour"), (60, "minute")]
         .into_iter()
         .find(|(length, _)| seconds >= *length);

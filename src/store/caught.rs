@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use super::now;
 use super::{files, name_for_path};
 use crate::app::places::Places;
 
@@ -100,10 +100,6 @@ impl Caught {
         }
         result
     }
-}
-
-pub fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
 }
 
 pub fn folder(places: &Places) -> PathBuf {

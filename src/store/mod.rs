@@ -14,6 +14,11 @@ pub mod scrubbed;
 pub mod session;
 pub mod views;
 
+/// In seconds since 1970.
+pub(crate) fn now() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
+}
+
 /// A short, stable file name for any text (64-bit FNV-1a).
 pub fn name_for(text: &[u8]) -> String {
     let hash = text.iter().fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {

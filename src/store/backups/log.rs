@@ -2,11 +2,10 @@
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use crate::app::store::{drafts, files, name_for, path_text};
+use crate::app::store::{drafts, files, name_for, now, path_text};
 
 const VERSION: u32 = 1;
 const LOG: &str = "log.json";
@@ -44,11 +43,6 @@ pub(crate) struct Record {
     pub made: Option<u64>,
     /// When we first saw a later version of the file, or none at all.
     pub(super) vanished: Option<u64>,
-}
-
-/// In seconds since 1970.
-pub(crate) fn now() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }
 
 impl Log {

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use log::Log;
-pub(crate) use log::{Record, now};
+pub(crate) use log::Record;
 pub use upkeep::sources;
 pub(crate) use upkeep::{LARGEST_STORE, ONLY_COPY_DAYS, all, room, tidy};
 

@@ -5,9 +5,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::log::names_in;
-use super::{Backups, Record, now};
+use super::{Backups, Record};
 use crate::app::places::Places;
-use crate::app::store::{files, name_for};
+use crate::app::store::{files, name_for, now};
 use crate::app::sys;
 
 pub(crate) const LARGEST_STORE: u64 = 100 << 20;
