@@ -34,7 +34,8 @@ impl Draft {
     }
 }
 
-pub(super) fn replace(path: &Path, bytes: &[u8], mode_if_new: u32) -> io::Result<()> {
+/// Replaces the file, or its symlink's target, in one step. An existing file keeps who may read it.
+pub fn write_atomic(path: &Path, bytes: &[u8], mode_if_new: u32) -> io::Result<()> {
     let Draft { file, target, .. } = Draft::write(PREFIX, path, bytes, mode_if_new)?;
     file.as_file().sync_all()?;
     Ok(file.persist(target).map(drop)?)

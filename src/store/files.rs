@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use super::drafts::write_atomic;
 use crate::app::sys;
 
 pub const LARGEST_FILE: u64 = 16 << 20;
@@ -72,11 +73,6 @@ pub(crate) fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T
 /// UTF-8, or what a BOM says. The BOM is dropped.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
-}
-
-/// Replaces the file, or its symlink's target, in one step. An existing file keeps who may read it.
-pub fn write_atomic(path: &Path, bytes: &[u8], mode_if_new: u32) -> io::Result<()> {
-    super::drafts::replace(path, bytes, mode_if_new)
 }
 
 /// Stores what can be worked out again. Where that fails, the next call is slower and no less right.
