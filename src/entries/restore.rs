@@ -31,16 +31,12 @@ pub struct Version {
 }
 
 /// A file that needn't exist, nor be a secret file any longer.
-struct Target {
-    path: PathBuf,
+struct Target<'a> {
+    policy: &'a Policy,
+    path: &'a Path,
     /// As messages name it.
     name: String,
-}
-
-impl Target {
-    fn at(policy: &Policy, path: &Path) -> Self {
-        Self { path: path.to_owned(), name: policy.places.display(path) }
-    }
+    backups: Backups,
 }
 
 /// The versions of a file, or of all of the project's. Newest first.
@@ -54,42 +50,29 @@ pub fn list(policy: &Policy, file: Option<&Path>) -> Result<Vec<Version>> {
     let mut chosen: Vec<PathBuf> = file.map_or_else(|| all().collect(), |file| vec![file.to_owned()]);
     chosen.sort();
     let mut found = Vec::new();
-    for target in chosen.iter().map(|file| Target::at(policy, file)) {
-        found.extend(versions(
-            policy,
-            &target,
-            &open(policy, &target)?,
-            files::read(&target.path).ok().as_deref(),
-        ));
+    for file in &chosen {
+        found.extend(Target::open(policy, file)?.versions(files::read(file).ok().as_deref()));
     }
     Ok(found)
 }
 
 /// With no `number`, the newest version that holds a secret which the file lacks. The result says what was done.
 pub fn restore(policy: &Policy, path: &Path, number: Option<u64>) -> Result<String> {
-    let target = Target::at(policy, path);
-    let name = &target.name;
     Held::retrying(policy, path, |held| {
-        let backups = open(policy, &target)?;
-        let chosen = choose(
-            versions(policy, &target, &backups, held.bytes.as_deref()),
-            name,
-            number,
-            held.bytes.is_none(),
-        )?;
+        let target = Target::open(policy, path)?;
+        let (name, chosen) = (&target.name, target.choose(number, held.bytes.as_deref())?);
         if chosen.current {
             return Ok(format!("{name} is already the same as version {}.", chosen.version));
         }
         if policy.is_guard_config(path) {
-            let copy = backups.folder().join(chosen.version.to_string());
+            let copy = target.backups.folder().join(chosen.version.to_string());
             return refuse(format!(
                 "ask the person to copy {name} back from {}: it is the guard's or the client's own file.",
                 policy.places.display(&copy)
             ));
         }
-        let holdings = |bytes: &[u8]| Holdings::of(policy, backups.file().unwrap_or(path), bytes);
         let gone =
-            holdings(held.bytes.as_deref().unwrap_or_default()).without(&holdings(&chosen.bytes)).keys();
+            target.holdings(held.bytes.as_deref()).without(&target.holdings(Some(&chosen.bytes))).keys();
         let mut report = format!("Restored {name} from version {}.", chosen.version);
         if !chosen.brings_back.is_empty() {
             report += &format!(" Came back: {}.", listed(&chosen.brings_back, ", "));
@@ -104,73 +87,74 @@ pub fn restore(policy: &Policy, path: &Path, number: Option<u64>) -> Result<Stri
 
 /// Deletes all versions of a file. The result says what was done.
 pub fn forget(policy: &Policy, path: &Path) -> Result<String> {
-    let (places, target) = (&policy.places, Target::at(policy, path));
-    let failure = || {
-        format!("the backups of {} can't be deleted. In a sandbox, ask the person to run this", target.name)
-    };
+    let (places, name) = (&policy.places, policy.places.display(path));
+    let failure =
+        || format!("the backups of {name} can't be deleted. In a sandbox, ask the person to run this");
     let _lock = backups::lock(places).with_context(failure)?;
-    let backups = open(policy, &target)?;
+    let backups = Target::open(policy, path)?.backups;
     let count = backups.versions().count();
     if count == 0 {
-        return Err(no_backup(&target.name).into());
+        return Err(no_backup(&name).into());
     }
     backups.forget().and_then(|()| backups::tidy(places)).with_context(failure)?;
     // The next call copies the file afresh, if it is still there.
     Seen::default().save(places);
     Ok(format!(
-        "Deleted {} of {}. A secret that only they held is no longer masked.",
-        counted(count, "backup"),
-        target.name
+        "Deleted {} of {name}. A secret that only they held is no longer masked.",
+        counted(count, "backup")
     ))
 }
 
-fn open(policy: &Policy, target: &Target) -> Result<Backups> {
-    Backups::of(&policy.places, &paths::resolve(&target.path))
-        .with_context(|| format!("the backups of {} can't be read", target.name))
-}
-
-/// A copy that has been damaged is left out.
-fn versions(policy: &Policy, target: &Target, backups: &Backups, now: Option<&[u8]>) -> Vec<Version> {
-    let holdings = |bytes: &[u8]| Holdings::of(policy, backups.file().unwrap_or(&target.path), bytes);
-    let held = holdings(now.unwrap_or_default());
-    let version = |record: &Record| {
-        let bytes = backups.content(record).ok()?;
-        Some(Version {
-            file: target.name.clone(),
-            version: record.number()?,
-            made: record.made,
-            automatic: record.is_automatic,
-            current: now == Some(&bytes),
-            brings_back: holdings(&bytes).without(&held).keys(),
-            bytes,
-        })
-    };
-    backups.versions().filter_map(version).collect()
-}
-
-fn choose(
-    mut versions: Vec<Version>,
-    name: &str,
-    number: Option<u64>,
-    is_missing: bool,
-) -> Result<Version, Refused> {
-    if versions.is_empty() {
-        return Err(no_backup(name));
+impl<'a> Target<'a> {
+    fn open(policy: &'a Policy, path: &'a Path) -> Result<Self> {
+        let name = policy.places.display(path);
+        let backups = Backups::of(&policy.places, &paths::resolve(path))
+            .with_context(|| format!("the backups of {name} can't be read"))?;
+        Ok(Self { policy, path, name, backups })
     }
-    let index = match number {
-        Some(number) => versions.iter().position(|version| version.version == number),
-        None => {
-            versions.iter().position(|version| !version.brings_back.is_empty()).or(is_missing.then_some(0))
+
+    fn holdings(&self, bytes: Option<&[u8]>) -> Holdings {
+        Holdings::of(self.policy, self.backups.file().unwrap_or(self.path), bytes.unwrap_or_default())
+    }
+
+    /// A copy that has been damaged is left out.
+    fn versions(&self, now: Option<&[u8]>) -> Vec<Version> {
+        let held = self.holdings(now);
+        let version = |record: &Record| {
+            let bytes = self.backups.content(record).ok()?;
+            Some(Version {
+                file: self.name.clone(),
+                version: record.number()?,
+                made: record.made,
+                automatic: record.is_automatic,
+                current: now == Some(&bytes),
+                brings_back: self.holdings(Some(&bytes)).without(&held).keys(),
+                bytes,
+            })
+        };
+        self.backups.versions().filter_map(version).collect()
+    }
+
+    fn choose(&self, number: Option<u64>, now: Option<&[u8]>) -> Result<Version> {
+        let (name, mut versions) = (&self.name, self.versions(now));
+        let index = match number {
+            _ if versions.is_empty() => return Err(no_backup(name).into()),
+            Some(number) => versions.iter().position(|version| version.version == number),
+            None => versions
+                .iter()
+                .position(|version| !version.brings_back.is_empty())
+                .or(now.is_none().then_some(0)),
+        };
+        match (index, number) {
+            (Some(index), _) => Ok(versions.swap_remove(index)),
+            (None, Some(number)) => {
+                refuse(format!("choose a version that `--list` shows: {name} has no version {number}."))
+            }
+            (None, None) => refuse(format!(
+                "choose a version with `--list` and `--version N`: no backup holds a secret that {name} lacks."
+            )),
         }
-    };
-    index.map(|index| versions.swap_remove(index)).ok_or_else(|| match number {
-        Some(number) => {
-            Refused(format!("choose a version that `--list` shows: {name} has no version {number}."))
-        }
-        None => Refused(format!(
-            "choose a version with `--list` and `--version N`: no backup holds a secret that {name} lacks."
-        )),
-    })
+    }
 }
 
 fn no_backup(name: &str) -> Refused {
