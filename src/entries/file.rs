@@ -103,16 +103,11 @@ pub(super) fn read(path: &Path, name: &str) -> Result<Option<Vec<u8>>> {
 
 /// The text with the BOM and in the encoding of `model`.
 pub(super) fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
-    let (encoding, bom) = Encoding::for_bom(model).map_or((None, 0), |(encoding, bom)| (Some(encoding), bom));
-    let mut bytes = model[..bom].to_vec();
+    let Some((encoding, _)) = Encoding::for_bom(model) else { return text.into() };
+    let text = format!("\u{feff}{text}");
     match encoding {
-        Some(encoding) if encoding == UTF_16LE => {
-            bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes))
-        }
-        Some(encoding) if encoding == UTF_16BE => {
-            bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes))
-        }
-        _ => bytes.extend(text.as_bytes()),
+        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => text.into_bytes(),
     }
-    bytes
 }
