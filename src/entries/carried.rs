@@ -5,15 +5,15 @@ use cc_redact_redactors::secretlike::Strength;
 use cc_redact_redactors::write::Key;
 use cc_redact_redactors::{Entry, Secret};
 
-use super::value::{Value, reveal, secrets_of};
+use super::value::{Value, is_shown, secrets_of};
 use super::{SecretFile, refuse};
 use crate::app::secrets::{Known, Scope};
 
 /// A warning for a value that was piped in or typed unseen, where the agent will see it all the same.
 pub(super) fn exposure(scope: &Scope, file: &SecretFile, key: &Key, after: &str) -> Result<Option<String>> {
-    let (document, reveal) = (file.parse(after)?, reveal(scope.policy, file));
+    let document = file.parse(after)?;
     let is_readable = |&(index, entry): &(usize, &Entry)| {
-        reveal.shows(scope, entry)
+        is_shown(scope, file, entry)
             || !file.is_protected && secrets_of(&document, index, file.evidence()).is_empty()
     };
     let warning =
@@ -23,11 +23,11 @@ pub(super) fn exposure(scope: &Scope, file: &SecretFile, key: &Key, after: &str)
 
 /// `after` is the file's text with the value set.
 pub(super) fn check(scope: &Scope, file: &SecretFile, key: &Key, value: &Value, after: &str) -> Result<()> {
-    let (document, reveal, name) = (file.parse(after)?, reveal(scope.policy, file), &file.name);
+    let (document, name) = (file.parse(after)?, &file.name);
     let found = document.find(key);
     // A key's literal name in `reveal` unmasks its value everywhere, also one that came from `$SECRET`.
     let is_known = || !scope.keys_in(value.text.expose().as_bytes()).is_empty();
-    if found.iter().any(|(_, entry)| reveal.shows(scope, entry)) && (value.is_hidden || is_known()) {
+    if found.iter().any(|(_, entry)| is_shown(scope, file, entry)) && (value.is_hidden || is_known()) {
         return refuse(format!(
             "choose another key, or ask the person: the `reveal` setting shows this key of {name}, and the value is a hidden one."
         ));

@@ -10,7 +10,6 @@ use cc_redact_redactors::{Entry, Kind, Secret};
 use super::{Refused, SecretFile, refuse};
 use crate::app::message::{printable, program};
 use crate::app::paths;
-use crate::app::policy::Policy;
 use crate::app::secrets::Scope;
 use crate::app::secrets::caught;
 use crate::app::secrets::harvest::{mask_name, parts_of};
@@ -173,12 +172,8 @@ fn copy(scope: &Scope, source: &SecretFile, key: &str) -> Result<Value> {
     Ok(Value { text, typing, is_hidden: !is_shown && (source.is_protected || !secrets.is_empty()), secrets })
 }
 
-fn is_shown(scope: &Scope, file: &SecretFile, entry: &Entry) -> bool {
-    reveal(scope.policy, file).shows(scope, entry)
-}
-
-pub(super) fn reveal<'a>(policy: &'a Policy, file: &SecretFile) -> Reveal<'a> {
-    Reveal::for_file(policy, &file.path)
+pub(super) fn is_shown(scope: &Scope, file: &SecretFile, entry: &Entry) -> bool {
+    Reveal::for_file(scope.policy, &file.path).shows(scope, entry)
 }
 
 /// Drawn again in the rare case that it wouldn't be taken for a secret.
