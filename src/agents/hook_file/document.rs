@@ -32,60 +32,51 @@ impl<'a> Document<'a> {
         }
         let parsed = loose.map_err(|error| invalid(error.line_display(), error.column_display()))?;
         let document = Self { text, root: parsed.value.ok_or_else(|| invalid(1, 1))? };
-        document.check_shape()?;
+        document.checked_hooks()?;
         Ok(document)
     }
 
+    pub fn hooks(&self) -> Vec<Listed<'_>> {
+        self.checked_hooks().expect("`parse` has checked the shape")
+    }
+
     /// The client drops every hook of a file in which one group has the wrong shape.
-    fn check_shape(&self) -> Result<()> {
-        self.require(&self.root, self.root.as_object().is_some(), "an object")?;
-        if let Some(hooks) = member(&self.root, "hooks") {
-            self.require(hooks, hooks.as_object().is_some(), "an object of hook events")?;
-        }
-        for (_, groups) in self.events() {
-            self.require(groups, groups.as_array().is_some(), "a list of hook groups")?;
-            for group in elements(groups) {
-                let is_group = member(group, "hooks").and_then(Value::as_array).is_some();
-                self.require(group, is_group, "an object with a \"hooks\" list")?;
-                for hook in hooks_of(group) {
-                    self.require(hook, hook.as_object().is_some(), "an object that describes a hook")?;
+    fn checked_hooks(&self) -> Result<Vec<Listed<'_>>> {
+        let mut listed = Vec::new();
+        self.require(&self.root, Value::as_object, "an object")?;
+        let Some(events) = member(&self.root, "hooks") else { return Ok(listed) };
+        for event in &self.require(events, Value::as_object, "an object of hook events")?.properties {
+            let groups = self.require(&event.value, Value::as_array, "a list of hook groups")?;
+            for (group_index, group) in groups.elements.iter().enumerate() {
+                let hooks_of = |group| member(group, "hooks")?.as_array();
+                let hooks = self.require(group, hooks_of, "an object with a \"hooks\" list")?;
+                for (index, hook) in hooks.elements.iter().enumerate() {
+                    self.require(hook, Value::as_object, "an object that describes a hook")?;
+                    listed.push(Listed {
+                        event: event.name.as_str(),
+                        matcher: string(group, "matcher"),
+                        command: string(hook, "command"),
+                        blocks_on_failure: string(hook, "onFailure") == "block",
+                        start: hook.start(),
+                        position: (group_index, index),
+                    });
                 }
             }
         }
-        Ok(())
+        Ok(listed)
     }
 
-    fn require(&self, value: &Value, holds: bool, expected: &str) -> Result<()> {
-        if !holds {
+    fn require<'v, T>(
+        &self,
+        value: &'v Value,
+        read: fn(&'v Value<'v>) -> Option<T>,
+        expected: &str,
+    ) -> Result<T> {
+        read(value).ok_or_else(|| {
             let before = &self.text[..value.start()];
             let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
-            bail!("expected {expected} at line {}, column {column}", before.matches('\n').count() + 1);
-        }
-        Ok(())
-    }
-
-    /// Each event's name, with its list of groups.
-    fn events(&self) -> impl Iterator<Item = (&str, &Value<'a>)> {
-        let hooks = member(&self.root, "hooks").and_then(Value::as_object);
-        hooks.into_iter().flat_map(|hooks| &hooks.properties).map(|event| (event.name.as_str(), &event.value))
-    }
-
-    pub fn hooks(&self) -> Vec<Listed<'_>> {
-        let mut listed = Vec::new();
-        for (event, groups) in self.events() {
-            for (group_index, group) in elements(groups).iter().enumerate() {
-                let matcher = string(group, "matcher");
-                listed.extend(hooks_of(group).iter().enumerate().map(|(index, hook)| Listed {
-                    event,
-                    matcher,
-                    command: string(hook, "command"),
-                    blocks_on_failure: string(hook, "onFailure") == "block",
-                    start: hook.start(),
-                    position: (group_index, index),
-                }));
-            }
-        }
-        listed
+            anyhow!("expected {expected} at line {}, column {column}", before.matches('\n').count() + 1)
+        })
     }
 }
 
@@ -101,8 +92,4 @@ fn string<'v>(object: &'v Value, name: &str) -> &'v str {
 
 pub fn elements<'v, 'a>(list: &'v Value<'a>) -> &'v [Value<'a>] {
     list.as_array().map_or(&[], |list| &list.elements)
-}
-
-fn hooks_of<'v, 'a>(group: &'v Value<'a>) -> &'v [Value<'a>] {
-    member(group, "hooks").map_or(&[], elements)
 }
