@@ -16,14 +16,9 @@ pub struct Splice {
 /// Applies splices that don't overlap.
 pub fn apply(text: &str, mut splices: Vec<Splice>) -> String {
     splices.sort_by_key(|splice| splice.span.start);
-    let mut result = String::with_capacity(text.len());
-    let mut done = 0;
-    for splice in splices {
-        result.push_str(&text[done..splice.span.start]);
-        result.push_str(&splice.text);
-        done = splice.span.end;
-    }
-    result + &text[done..]
+    let mut result = text.to_owned();
+    splices.into_iter().rev().for_each(|splice| result.replace_range(splice.span, &splice.text));
+    result
 }
 
 pub fn span(node: &impl Ranged) -> Range<usize> {
