@@ -1,12 +1,11 @@
 //! `cc-redact doctor`: a live proof with the installed client.
 
 use std::ffi::OsStr;
-use std::io::{
-    IsTerminal, {self},
-};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::choice::Choice;
@@ -37,12 +36,13 @@ pub struct Args {
     json: bool,
 }
 
-/// A part of the table.
-struct Section<'a> {
-    cases: &'a [Case],
-    outcomes: &'a [Outcome],
-    /// The word for `Outcome::Safe`.
-    success: &'static str,
+/// A line of the table.
+#[derive(Serialize)]
+struct Row<'a> {
+    name: &'static str,
+    result: &'static str,
+    reason: Option<&'a str>,
+    needs_mod: bool,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -96,15 +96,14 @@ fn examine(client: &Client, args: &Args, all_outcomes: &mut Vec<Outcome>) -> Res
 
     eprintln!("Trying {title} {version} in a throw-away home, with made-up secrets and a scripted model.");
     let outcomes = client.attempt_all(&cases, installed, |done| show_progress(done, cases.len()));
-    let routes =
-        Section { cases: &cases[..route_count], outcomes: &outcomes[..route_count], success: "closed" };
-    let jobs = Section { cases: &cases[route_count..], outcomes: &outcomes[route_count..], success: "done" };
+    let routes = rows(&cases[..route_count], &outcomes[..route_count], "closed");
+    let jobs = rows(&cases[route_count..], &outcomes[route_count..], "done");
     let open: Vec<&str> = open.iter().map(|case| case.name).collect();
     if !args.json {
         print(&table(&routes, &jobs, &open))?;
     }
     all_outcomes.extend_from_slice(&outcomes);
-    Ok(json!({ "agent": id, "client": version, "routes": routes.json(), "jobs": jobs.json(), "open": open }))
+    Ok(json!({ "agent": id, "client": version, "routes": routes, "jobs": jobs, "open": open }))
 }
 
 fn version_of(client: &Client) -> Result<String> {
@@ -127,50 +126,39 @@ fn show_progress(done: usize, total: usize) {
     }
 }
 
-fn table(routes: &Section, jobs: &Section, open: &[&str]) -> String {
-    let mut text = format!("Routes to the model\n{}\nEveryday jobs\n{}\n", routes.lines(), jobs.lines());
-    text += &format!("Routes: {}. Jobs: {}.\n", routes.score(), jobs.score());
+/// `success` is the word for `Outcome::Safe`.
+fn rows<'a>(cases: &[Case], outcomes: &'a [Outcome], success: &'static str) -> Vec<Row<'a>> {
+    let row = |(case, outcome): (&Case, &'a Outcome)| {
+        let (result, reason) = match outcome {
+            Outcome::Safe => (success, None),
+            Outcome::Leaks => ("leaking", None),
+            Outcome::Incomplete(reason) => ("unproven", Some(reason.as_str())),
+        };
+        Row { name: case.name, result, reason, needs_mod: case.needs_mod }
+    };
+    cases.iter().zip(outcomes).map(row).collect()
+}
+
+fn table(routes: &[Row], jobs: &[Row], open: &[&str]) -> String {
+    let mut text = format!("Routes to the model\n{}\nEveryday jobs\n{}\n", lines(routes), lines(jobs));
+    text += &format!("Routes: {}. Jobs: {}.\n", score(routes, "closed"), score(jobs, "done"));
     if !open.is_empty() {
         text += &format!("Not tried, since no hook of this client can close them: {}.\n", open.join(", "));
     }
-    if routes.rows().any(|(case, outcome)| case.needs_mod && *outcome == Outcome::Leaks) {
+    if routes.iter().any(|row| row.needs_mod && row.result == "leaking") {
         text += "Some of the open routes are the mod's to close. Update Claude Code and cc-redact, and try again.\n";
     }
     text + "`cc-redact status` shows whether your own setup is guarded.\n"
 }
 
-impl Section<'_> {
-    fn rows(&self) -> impl Iterator<Item = (&Case, &Outcome)> {
-        self.cases.iter().zip(self.outcomes)
-    }
+fn lines(rows: &[Row]) -> String {
+    let line = |Row { name, result, reason, .. }: &Row| match reason {
+        None => format!("  {result:<9} {name}\n"),
+        Some(reason) => format!("  {result:<9} {name} ({})\n", printable(reason)),
+    };
+    rows.iter().map(line).collect()
+}
 
-    /// The result in a word, and the reason where there is one.
-    fn describe<'a>(&self, outcome: &'a Outcome) -> (&'static str, Option<&'a str>) {
-        match outcome {
-            Outcome::Safe => (self.success, None),
-            Outcome::Leaks => ("leaking", None),
-            Outcome::Incomplete(reason) => ("unproven", Some(reason)),
-        }
-    }
-
-    fn lines(&self) -> String {
-        let line = |(case, outcome): (&Case, _)| match self.describe(outcome) {
-            (word, None) => format!("  {word:<9} {}\n", case.name),
-            (word, Some(reason)) => format!("  {word:<9} {} ({})\n", case.name, printable(reason)),
-        };
-        self.rows().map(line).collect()
-    }
-
-    fn score(&self) -> String {
-        let safe = self.outcomes.iter().filter(|&outcome| *outcome == Outcome::Safe).count();
-        format!("{safe} of {} {}", self.cases.len(), self.success)
-    }
-
-    fn json(&self) -> Value {
-        let row = |(case, outcome): (&Case, _)| {
-            let (result, reason) = self.describe(outcome);
-            json!({ "name": case.name, "result": result, "reason": reason, "needs_mod": case.needs_mod })
-        };
-        self.rows().map(row).collect()
-    }
+fn score(rows: &[Row], success: &str) -> String {
+    format!("{} of {} {success}", rows.iter().filter(|row| row.result == success).count(), rows.len())
 }
