@@ -4,9 +4,9 @@ use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::apis::{Api, Call};
+use super::apis::{Call, JSON};
 use super::drivers::{Driver, Neutral};
 use super::run::strings_of;
 use super::{Run, Step};
@@ -35,24 +35,30 @@ impl Model {
         Self { driver, folder, steps: steps.iter().cloned().collect(), subagents, awaited, run, is_done }
     }
 
-    pub fn api(&self) -> &'static Api {
-        self.driver.api
-    }
-
-    /// Records a request that gets no reply from the script.
-    pub fn record(&mut self, request: Value) {
+    /// Records the request. The result is the type and the body of the reply, if the address has one.
+    pub fn answer(&mut self, address: &str, body: &[u8]) -> Option<(&'static str, String)> {
+        let (request, reply) = match serde_json::from_slice(body) {
+            Ok(request) if address.contains("/count_tokens") || address.contains(":countTokens") => {
+                (request, Some((JSON, json!({ "input_tokens": 10, "totalTokens": 10 }).to_string())))
+            }
+            Ok(request) if address.contains(self.driver.api.path) => {
+                let reply = self.reply(address, &request);
+                (request, Some(reply))
+            }
+            _ if body.is_empty() => return None,
+            // Whatever else the client sends would have left the machine as well.
+            _ => (String::from_utf8_lossy(body).into(), None),
+        };
         self.run.requests.push(request);
+        reply
     }
 
-    /// The type and the body of the reply.
-    pub fn answer(&mut self, address: &str, request: Value) -> (&'static str, String) {
-        let api = self.api();
+    fn reply(&mut self, address: &str, request: &Value) -> (&'static str, String) {
+        let api = self.driver.api;
         self.awaited
-            .retain(|id| (api.result)(&request, id).map(|result| self.run.results.push(result)).is_none());
-        let calls = self.next_step(&request).map(|step| self.calls(step)).unwrap_or_default();
-        let reply = (api.reply)(address, &request, calls);
-        self.record(request);
-        reply
+            .retain(|id| (api.result)(request, id).map(|result| self.run.results.push(result)).is_none());
+        let calls = self.next_step(request).map(|step| self.calls(step)).unwrap_or_default();
+        (api.reply)(address, request, calls)
     }
 
     pub fn finish(&mut self) -> Run {
@@ -62,7 +68,7 @@ impl Model {
     }
 
     fn next_step(&mut self, request: &Value) -> Option<Step> {
-        let opening = (self.api().offers_tools)(request).then(|| (self.api().opening)(request))?;
+        let opening = (self.driver.api.offers_tools)(request).then(|| (self.driver.api.opening)(request))?;
         let subagent = self.subagents.iter_mut().find(|(task, _)| opening.contains(*task));
         let steps = subagent.map_or(&mut self.steps, |(_, steps)| steps);
         loop {

@@ -5,8 +5,6 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use serde_json::{Value, json};
-
 use super::Run;
 use super::apis::JSON;
 use super::model::Model;
@@ -54,20 +52,9 @@ fn lock(model: &Mutex<Model>) -> MutexGuard<'_, Model> {
 
 fn respond(mut stream: &TcpStream, model: &Mutex<Model>) -> io::Result<()> {
     let (target, body) = read_request(stream)?;
-    let path = lock(model).api().path;
-    let (status, (kind, reply)) = match serde_json::from_slice::<Value>(&body) {
-        Ok(request) if target.contains("/count_tokens") || target.contains(":countTokens") => {
-            lock(model).record(request);
-            ("200 OK", (JSON, json!({ "input_tokens": 10, "totalTokens": 10 }).to_string()))
-        }
-        Ok(request) if target.contains(path) => ("200 OK", lock(model).answer(&target, request)),
-        _ => {
-            // Whatever else the client sends would have left the machine as well.
-            if !body.is_empty() {
-                lock(model).record(String::from_utf8_lossy(&body).into());
-            }
-            ("404 Not Found", (JSON, "{}".to_owned()))
-        }
+    let (status, (kind, reply)) = match lock(model).answer(&target, &body) {
+        Some(reply) => ("200 OK", reply),
+        None => ("404 Not Found", (JSON, "{}".to_owned())),
     };
     let length = reply.len();
     let head = format!("Content-Type: {kind}\r\nContent-Length: {length}\r\nConnection: close");
