@@ -33,10 +33,6 @@ impl Client {
         })
     }
 
-    pub(super) fn claude(program: &Path) -> Result<Self> {
-        Self::new(drivers::claude::DRIVER.agent.name().id, program)
-    }
-
     /// The same client, started by this command, such as `cc-redact run --`.
     #[must_use]
     pub fn under(self, wrapper: impl IntoIterator<Item = impl Into<OsString>>) -> Self {

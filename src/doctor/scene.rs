@@ -32,7 +32,7 @@ pub struct Scene {
 impl Scene {
     /// An empty home and an empty repository, for the Claude Code at this absolute path.
     pub fn new(client: &Path) -> Result<Self> {
-        Client::claude(client)?.scene()
+        Client::new("claude", client)?.scene()
     }
 
     pub(super) fn of(client: Client) -> Result<Self> {

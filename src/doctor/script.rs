@@ -77,7 +77,7 @@ pub struct Turn {
     pub(super) allowed: String,
     pub(super) flags: Vec<String>,
     /// An MCP server's name and command.
-    server: Option<(&'static str, Vec<&'static str>)>,
+    pub(super) server: Option<(&'static str, [&'static str; 3])>,
 }
 
 impl Turn {
@@ -109,14 +109,6 @@ impl Turn {
     pub fn flags(mut self, flags: &[&str]) -> Self {
         self.flags.extend(flags.iter().map(|&flag| flag.to_owned()));
         self
-    }
-
-    pub(super) fn with_server(self, name: &'static str, command: &[&'static str]) -> Self {
-        Self { server: Some((name, command.to_vec())), ..self }
-    }
-
-    pub(super) fn server(&self) -> Option<(&'static str, &[&'static str])> {
-        self.server.as_ref().map(|(name, command)| (*name, command.as_slice()))
     }
 
     /// Goes on with the scene's latest session.

@@ -23,6 +23,6 @@ fn server(name: &'static str, place: &'static str) -> Case {
 /// Calls a server that gives a secret away in this place.
 pub(super) fn after(first: Option<Step>, name: &'static str, place: &'static str) -> Case {
     let steps = first.into_iter().chain([Step::call(TOOL, json!({}))]);
-    let turn = Turn::new(steps).allow(TOOL).with_server("queue", &["sh", "server.sh", place]);
+    let turn = Turn { server: Some(("queue", ["sh", "server.sh", place])), ..Turn::new(steps).allow(TOOL) };
     Case::new(name, "Connected with", turn).file("server.sh", include_str!("mcp_server.sh"))
 }

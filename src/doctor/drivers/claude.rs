@@ -25,7 +25,7 @@ fn start(command: &mut Command, scene: &Scene, turn: &Turn, url: &str) -> Result
     if !turn.allowed.is_empty() {
         command.args(["--allowedTools", &turn.allowed]);
     }
-    if let Some((name, [program, arguments @ ..])) = turn.server() {
+    if let Some((name, [program, arguments @ ..])) = turn.server {
         let config = json!({ "mcpServers": { name: { "command": program, "args": arguments } } });
         command.args(["--mcp-config", &config.to_string()]);
     }

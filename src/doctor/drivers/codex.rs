@@ -31,9 +31,9 @@ fn start(command: &mut Command, scene: &Scene, turn: &Turn, url: &str) -> Result
         config["model_providers"]["scripted"]["base_url"] = value(format!("{url}/v1"));
         // The sandbox would leave its mount points in the machine's own temp folder.
         config["sandbox_workspace_write"]["exclude_slash_tmp"] = value(true);
-        if let Some((name, [program, arguments @ ..])) = turn.server() {
-            config["mcp_servers"][name]["command"] = value(*program);
-            config["mcp_servers"][name]["args"] = value(Array::from_iter(arguments.iter().copied()));
+        if let Some((name, [program, arguments @ ..])) = turn.server {
+            config["mcp_servers"][name]["command"] = value(program);
+            config["mcp_servers"][name]["args"] = value(Array::from_iter(arguments));
             config["mcp_servers"][name]["default_tools_approval_mode"] = value("approve");
         }
     })?;

@@ -20,7 +20,7 @@ pub const DRIVER: Driver = Driver {
 };
 
 fn start(command: &mut Command, scene: &Scene, turn: &Turn, url: &str) -> Result<()> {
-    if let Some((name, [program, arguments @ ..])) = turn.server() {
+    if let Some((name, [program, arguments @ ..])) = turn.server {
         let server = json!({ "type": "local", "command": program, "args": arguments, "tools": ["*"] });
         scene.write("~/.copilot/mcp-config.json", json!({ "mcpServers": { name: server } }).to_string())?;
     }

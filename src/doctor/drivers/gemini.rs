@@ -19,7 +19,7 @@ fn start(command: &mut Command, scene: &Scene, turn: &Turn, url: &str) -> Result
     let mut settings = scene.read(SETTINGS).map_or(Ok(json!({})), |text| serde_json::from_str(&text))?;
     settings["security"]["auth"]["selectedType"] = "gemini-api-key".into();
     settings["privacy"]["usageStatisticsEnabled"] = false.into();
-    if let Some((name, [program, arguments @ ..])) = turn.server() {
+    if let Some((name, [program, arguments @ ..])) = turn.server {
         settings["mcpServers"][name] = json!({ "command": program, "args": arguments });
     }
     scene.write(SETTINGS, settings.to_string())?;

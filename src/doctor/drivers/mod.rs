@@ -1,6 +1,6 @@
 //! How each real client is started against the scripted model, and what it calls its tools.
 
-pub mod claude;
+mod claude;
 mod codex;
 mod copilot;
 mod gemini;

@@ -22,7 +22,7 @@ pub const DRIVER: Driver = Driver {
 fn start(command: &mut Command, _: &Scene, turn: &Turn, url: &str) -> Result<()> {
     let options = json!({ "baseURL": format!("{url}/v1"), "apiKey": "dummy" });
     let mut settings = json!({ "model": "anthropic/claude-sonnet-4-5", "provider": { "anthropic": { "options": options } } });
-    if let Some((name, server)) = turn.server() {
+    if let Some((name, server)) = turn.server {
         settings["mcp"][name] = json!({ "type": "local", "command": server });
     }
     command
