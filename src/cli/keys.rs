@@ -9,9 +9,7 @@ use anyhow::{Result, bail};
 use super::{Exit, policy_here, print};
 use crate::app::entries::listing::{Listing, Row, State};
 use crate::app::message::{counted, printable, program};
-use crate::app::policy::walk::{
-    MOST_ENTRIES, {self},
-};
+use crate::app::policy::walk::{self, MOST_ENTRIES};
 use crate::app::policy::{Policy, templates};
 use crate::app::secrets::Scope;
 use crate::app::secrets::view::ViewError;
@@ -80,12 +78,8 @@ fn unlisted(policy: &Policy, path: &Path, error: &ViewError) -> Result<Exit> {
                 policy.places.display(&template)
             )
         }
-        (ViewError::Unreadable(cause), _) if cause.kind() != ErrorKind::FileTooLarge => {
-            bail!("{name} {error}")
-        }
-        _ => eprintln!("cc-redact: {name} {error}."),
+        _ => super::view::unshown(&name, error),
     }
-    Ok(Exit::Finding)
 }
 
 fn table(listing: &Listing) -> Result<String, std::fmt::Error> {

@@ -30,12 +30,15 @@ pub fn run(args: Args) -> Result<Exit> {
             }
             print(&view.text).map(|()| Exit::Success)
         }
-        Err(ViewError::Unreadable(error)) if error.kind() != std::io::ErrorKind::FileTooLarge => {
-            bail!("{name} can't be read ({error})")
-        }
-        Err(refusal) => {
-            eprintln!("cc-redact: {name} {refusal}.");
-            Ok(Exit::Finding)
-        }
+        Err(error) => unshown(&name, &error),
     }
+}
+
+/// A file that can't be read is an error. One that we won't show is a refusal.
+pub(super) fn unshown(name: &str, error: &ViewError) -> Result<Exit> {
+    if matches!(error, ViewError::Unreadable(cause) if cause.kind() != std::io::ErrorKind::FileTooLarge) {
+        bail!("{name} {error}");
+    }
+    eprintln!("cc-redact: {name} {error}.");
+    Ok(Exit::Finding)
 }
