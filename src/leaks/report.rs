@@ -15,14 +15,16 @@ use crate::app::store::scrubbed::{Scrubbed, Trace};
 const TOKENS_NAMED_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// The worst comes first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Exposure {
     Sent,
     MaybeSent,
     OnDisk,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Standing {
     InUse,
     /// A provider's token or a private key that no file here holds.

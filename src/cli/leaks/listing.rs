@@ -86,8 +86,7 @@ fn faults<'a>(names: &Names, search: &'a Search) -> Vec<(String, &'a String)> {
     search
         .files
         .iter()
-        .filter_map(|file| Some((file, file.fault.as_ref()?)))
-        .map(|(file, why)| (names.path(&file.stored.path), why))
+        .filter_map(|file| file.fault.as_ref().map(|why| (names.path(&file.stored.path), why)))
         .collect()
 }
 
@@ -96,16 +95,8 @@ pub fn json(names: &Names, search: &Search, leaks: &[Leak]) -> Value {
         json!({
             "key": names.key(leak.key.name),
             "file": leak.key.file.map(|file| names.path(file)),
-            "value": match leak.key.standing {
-                Standing::InUse => "in-use",
-                Standing::Replaced => "replaced",
-                Standing::Unknown => "unknown",
-            },
-            "exposure": match leak.exposure {
-                Exposure::Sent => "sent",
-                Exposure::MaybeSent => "maybe-sent",
-                Exposure::OnDisk => "on-disk",
-            },
+            "value": leak.key.standing,
+            "exposure": leak.exposure,
             "conversations": leak.conversations(),
             "agents": leak.agents(),
             "last": leak.last().map(date),
