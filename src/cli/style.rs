@@ -1,9 +1,7 @@
 //! Colour, on a terminal only and never under `NO_COLOR`.
 
 use std::env;
-use std::io::{
-    IsTerminal, {self},
-};
+use std::io::{self, IsTerminal};
 
 #[derive(Clone, Copy)]
 pub enum Tone {

@@ -7,9 +7,7 @@ use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 
 use super::document::{Document, Listed, elements, member};
-use super::splice::{
-    Layout, Splice, {self},
-};
+use super::splice::{self, Layout, Splice};
 use super::{Author, Group, Hooks};
 
 /// The containers that were empty until we filled them, each with the blanks that it held.
