@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Pattern, Policy, builtin};
+use super::{Policy, builtin};
 use crate::app::paths;
 
 impl Policy {
@@ -19,17 +19,15 @@ impl Policy {
     pub fn is_watched_name(&self, path: &Path) -> bool {
         let client = &self.places.client;
         let settings = self.settings();
-        let is_listed = |patterns: &[Pattern], inside: Option<&Path>| {
-            inside.is_some_and(|inside| {
-                patterns.iter().any(|pattern| pattern.matches(&paths::folded(inside), || false))
-            })
+        let is_listed = |inside: &Path| {
+            let mut patterns = settings.project.watch.iter().chain(&settings.user.watch);
+            patterns.any(|pattern| pattern.matches(&paths::folded(inside), || false))
         };
         let is_configured = !(settings.user.watch.is_empty() && settings.project.watch.is_empty());
         builtin::is_watched(&paths::folded(path))
             || client.settings.iter().chain(&client.watched).any(|file| file.as_os_str() == path.as_os_str())
             || is_configured
-                && (is_listed(&settings.project.watch, self.relative(path))
-                    || is_listed(&settings.user.watch, self.relative(path))
+                && (self.relative(path).is_some_and(is_listed)
                     || self.watched_by_path().any(|file| file == path))
     }
 
