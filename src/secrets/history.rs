@@ -39,21 +39,11 @@ impl Scope<'_> {
 
     /// The names of the known secrets that the project has committed.
     pub(crate) fn keys_in_head(&self) -> Vec<String> {
-        let sure = || {
-            self.known()
-                .secrets
-                .iter()
-                .filter(|secret| secret.stops_work && secret.strength != Strength::Weak)
-        };
-        let committed =
-            committed(&self.policy.places.project, &["HEAD"], sure().map(|secret| secret.value.expose()));
-        let mut keys = Vec::from_iter(
-            sure()
-                .filter(|secret| committed.contains(&secret.value.expose()))
-                .map(|secret| secret.name.clone()),
-        );
-        keys.sort();
-        keys.dedup();
-        keys
+        let mut sure = Vec::from_iter(&self.known().secrets);
+        sure.retain(|secret| secret.stops_work && secret.strength != Strength::Weak);
+        let values = sure.iter().map(|secret| secret.value.expose());
+        let committed = committed(&self.policy.places.project, &["HEAD"], values);
+        sure.retain(|secret| committed.contains(&secret.value.expose()));
+        BTreeSet::from_iter(sure.iter().map(|secret| secret.name.clone())).into_iter().collect()
     }
 }
