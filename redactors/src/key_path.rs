@@ -32,11 +32,15 @@ impl KeyPath {
 
     /// The last name, skipping array indices. Empty if there is none.
     pub fn name(&self) -> &str {
-        let name = self.nodes().find_map(|node| match &node.segment {
+        self.names().next().unwrap_or_default()
+    }
+
+    /// The names, innermost first, without array indices.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.nodes().filter_map(|node| match &node.segment {
             Segment::Name(name) => Some(&**name),
             Segment::Index(_) => None,
-        });
-        name.unwrap_or_default()
+        })
     }
 
     /// The segments, outermost first.
@@ -53,8 +57,7 @@ impl KeyPath {
 
     /// The bytes of all its names together.
     pub fn name_bytes(&self) -> usize {
-        let bytes = |node: &Node| if let Segment::Name(name) = &node.segment { name.len() } else { 0 };
-        self.nodes().map(bytes).sum()
+        self.names().map(str::len).sum()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use cc_redact_redactors::secretlike::{
     Evidence, Part, Strength, is_secret_word, key_says_secret, opaque_parts, secret_parts,
 };
-use cc_redact_redactors::{Entry, KeyPath, Kind, Secret, Segment};
+use cc_redact_redactors::{Entry, KeyPath, Kind, Secret};
 
 use super::known::{KnownSecret, Label};
 
@@ -62,11 +62,7 @@ pub(super) fn telling_key<'a>(entry: &'a Entry, previous: Option<&'a Entry>) -> 
 }
 
 fn parent_name(key: &KeyPath) -> Option<&str> {
-    let mut names = key.segments().into_iter().rev().filter_map(|segment| match segment {
-        Segment::Name(name) => Some(&**name),
-        Segment::Index(_) => None,
-    });
-    names.nth(1)
+    key.names().nth(1)
 }
 
 /// What a mask calls an entry: its key, after its parent where the key is one plain word.

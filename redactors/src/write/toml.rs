@@ -5,7 +5,7 @@ use toml_edit::{Document, Item, Table, TableLike, Value};
 use super::splice::{self, Splice};
 use super::tree::{Gap, Node, Shape, members};
 use super::{flow, typed};
-use crate::{Format, KeyPath, Segment, lines};
+use crate::{Format, KeyPath, lines};
 
 struct Walk<'a> {
     text: &'a str,
@@ -92,10 +92,10 @@ pub fn add(mut gap: Gap, spelled: &str) -> Vec<Splice> {
     let line = |names: &[&str]| flow::member(Format::Toml, names, spelled);
     if node.shape == Shape::Implied || node.parent.is_none() && gap.names.len() > 1 {
         let (tables, name) = gap.names.split_at(gap.names.len() - 1);
-        return vec![splice::add_section(text, &dotted(&[&names_of(node, 0), tables].concat()), line(name))];
+        return vec![splice::add_section(text, &dotted(&[&names_of(node), tables].concat()), line(name))];
     }
     if let (Shape::Dotted, Some(parent)) = (node.shape, node.parent) {
-        gap.names.splice(0..0, names_of(node, nodes[parent].path.depth()));
+        gap.names.splice(0..0, names_of(node).split_off(nodes[parent].path.names().count()));
         gap.group = parent;
     }
     let table = &nodes[gap.group];
@@ -120,11 +120,7 @@ pub fn add(mut gap: Gap, spelled: &str) -> Vec<Splice> {
     vec![splice::add_lines(text, at, &[format!("{indent}{}", line(&gap.names))])]
 }
 
-/// The names of a node's path, from this depth on.
-fn names_of(node: &Node, depth: usize) -> Vec<&str> {
-    let names = node.path.segments().into_iter().skip(depth).filter_map(|segment| match segment {
-        Segment::Name(name) => Some(&**name),
-        Segment::Index(_) => None,
-    });
-    names.collect()
+/// The names of a node's path, outermost first.
+fn names_of(node: &Node) -> Vec<&str> {
+    Vec::from_iter(node.path.names()).into_iter().rev().collect()
 }
