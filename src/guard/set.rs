@@ -51,7 +51,7 @@ pub fn judge(scope: &Scope, script: &Script) -> Option<Objection> {
     for (index, call) in script.calls.iter().enumerate() {
         // It is the way back from a loss, and keeps what it replaces.
         let Some(request) = Request::read(call).filter(|request| request.verb != "restore") else { continue };
-        let path = locate(scope, call, request.operands[0]);
+        let path = locate(scope.policy, call, request.operands[0]);
         if !shell::is_known(&path) {
             match request.may_name_secret(scope) {
                 true => {
@@ -92,15 +92,14 @@ pub fn judge(scope: &Scope, script: &Script) -> Option<Objection> {
 
 /// The files that a command line changes through our commands, as far as it names them.
 pub(super) fn files_changed_by(policy: &Policy, script: &Script) -> Vec<PathBuf> {
-    let scope = Scope::new(policy, Vec::new());
-    let file = |call| Some(locate(&scope, call, Request::read(call)?.operands[0]));
+    let file = |call| Some(locate(policy, call, Request::read(call)?.operands[0]));
     let files: BTreeSet<PathBuf> = script.calls.iter().filter_map(file).collect();
     files.into_iter().filter(|file| shell::is_known(file)).collect()
 }
 
-fn locate(scope: &Scope, call: &Call, file: &Arg) -> PathBuf {
+fn locate(policy: &Policy, call: &Call, file: &Arg) -> PathBuf {
     match file.text.starts_with("~/") {
-        true => scope.policy.places.absolute(&file.text),
+        true => policy.places.absolute(&file.text),
         false => file
             .paths(&call.cwd)
             .ok()
@@ -205,7 +204,8 @@ impl<'a> Request<'a> {
             ("unset", ..) => change::unset(file, before, key, self.line.and_then(|line| line.parse().ok())),
             (_, Some(value), _) => set(&given(&value.text), value.known().is_none()),
             (_, _, Some(from)) if !from.contains(UNKNOWN) => {
-                let source = ValueSource::copied(from, |file| locate(scope, call, &Arg::literal(file)));
+                let source =
+                    ValueSource::copied(from, |file| locate(scope.policy, call, &Arg::literal(file)));
                 // An earlier call may yet make the entry that is copied.
                 let copied = source.map_or_else(set_unknown, |source| set(&source, false));
                 copied.or_else(|error| if follows_others { set_unknown() } else { Err(error) })
