@@ -1,5 +1,6 @@
 //! Event in, outcome out: which layer handles what. The hook and `explain` both come through here.
 
+use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
@@ -124,17 +125,17 @@ fn after_call(
 ) -> Outcome {
     let mut named = Vec::from_iter(call.paths().into_iter().map(|path| policy.places.absolute(path)));
     named.iter().for_each(|path| Views::new(&policy.places, caller.session.as_deref()).remove(path));
-    let (mut synced, mut command) = (Outcome::default(), "");
+    let (mut synced, mut command) = (Outcome::default(), Cow::default());
     if let ToolCall::Command { line } = call {
-        named.extend(secrets::named_in_command(policy, line));
+        command = shell::powershell::with_plain_calls(line, &policy.places.cwd, &policy.places.home);
+        named.extend(secrets::named_in_command(policy, &command));
         guard::commands::made::note_end(&Session::new(&policy.places, caller.session.as_deref()), &named);
         synced = env_sync::Hooks::new(policy, caller).after_command(line);
-        command = line;
     }
     // A failing command's output is masked by a later call, which isn't told what the command named.
     secrets::remember(policy, &named);
     keep()
-        .and(outgoing::mask(&Scope::new(policy, named).after(command).showing(output), caller, output))
+        .and(outgoing::mask(&Scope::new(policy, named).after(&command).showing(output), caller, output))
         .and(synced)
 }
 

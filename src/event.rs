@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use crate::app::shell::powershell;
+
 pub enum Event {
     Before(ToolCall),
     /// A call has ended. `output` holds the texts that can still be replaced.
@@ -61,6 +63,10 @@ pub enum ToolCall {
 }
 
 impl ToolCall {
+    pub fn powershell(script: &str) -> Self {
+        Self::Command { line: powershell::as_line(script) }
+    }
+
     /// The files and folders that its fields name.
     pub fn paths(&self) -> Vec<&String> {
         match self {

@@ -1,4 +1,4 @@
-//! Any command line goes through the reader and all the rules without a crash. It is judged, never run.
+//! Any text goes through the readers of Bash and PowerShell and all the rules without a crash. It is never run.
 
 #![no_main]
 
@@ -41,9 +41,11 @@ fn seed() {
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/commands");
     let rules = commands::FAMILIES.iter().flat_map(|family| family.rules);
     let of_rules = rules.flat_map(|rule| rule.stops.lines().chain(rule.passes.lines()));
-    let of_table = include_str!("../../src/shell/programs/table.txt")
-        .split(" $ ")
-        .filter_map(|rest| rest.lines().next());
+    let tables = [
+        include_str!("../../src/shell/programs/table.txt"),
+        include_str!("../../src/shell/powershell/cmdlets.txt"),
+    ];
+    let of_table = tables.iter().flat_map(|table| table.split(" $ ")).filter_map(|rest| rest.lines().next());
     fs::create_dir_all(&corpus).unwrap();
     for (index, line) in of_rules.chain(of_table).enumerate() {
         fs::write(corpus.join(format!("example-{index}")), line.trim()).unwrap();
@@ -52,7 +54,9 @@ fn seed() {
 
 libfuzzer_sys::fuzz_target!(init: seed(), |line: &str| {
     let policy = Policy::load(PLACES.1.clone());
-    if let Ok(script) = cc_redact::shell::parse(line, &policy.places.cwd, &policy.places.home) {
-        commands::findings(&commands::scope(&policy, line, &script), &script);
+    for line in [line, &format!("pwsh -Command '{}'", line.replace('\'', r"'\''"))] {
+        if let Ok(script) = cc_redact::shell::parse(line, &policy.places.cwd, &policy.places.home) {
+            commands::findings(&commands::scope(&policy, line, &script), &script);
+        }
     }
 });

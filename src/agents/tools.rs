@@ -14,6 +14,7 @@ use crate::app::names::is_in;
 /// A client's names for each kind of tool, with spaces between.
 pub struct Tools {
     pub command: &'static str,
+    pub powershell: &'static str,
     pub read: &'static str,
     pub search: &'static str,
     pub write: &'static str,
@@ -47,6 +48,7 @@ impl Fields {
 impl Tools {
     pub const NONE: Self = Self {
         command: "",
+        powershell: "",
         read: "",
         search: "",
         write: "",
@@ -69,6 +71,8 @@ impl Tools {
         let change = |change| Some(ToolCall::Change(vec![FileChange { path: path()?, change }]));
         if is(self.command) {
             Some(ToolCall::Command { line: text(input, "command")? })
+        } else if is(self.powershell) {
+            Some(ToolCall::powershell(&text(input, "command")?))
         } else if is(self.read) {
             Some(ToolCall::Read { path: path()?, lines: (self.lines)(input) })
         } else if is(self.search) && (self.prints_lines)(input) {

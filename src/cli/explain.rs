@@ -28,6 +28,9 @@ pub struct Args {
     /// A shell command, which is judged and not run
     #[arg(long, value_name = "LINE", allow_hyphen_values = true)]
     command: Option<String>,
+    /// Read that command as PowerShell
+    #[arg(long, conflicts_with = "path")]
+    powershell: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -43,8 +46,9 @@ struct Explanation {
 
 pub fn run(args: Args) -> Result<Exit> {
     let policy = policy_here()?;
-    if let Some(line) = &args.command {
-        return print(&explain_command(&policy, line, args.json)).map(|()| Exit::Success);
+    if let Some(line) = args.command {
+        let call = if args.powershell { ToolCall::powershell(&line) } else { ToolCall::Command { line } };
+        return print(&explain_command(&policy, call, args.json)).map(|()| Exit::Success);
     }
     let given = args.path.unwrap_or_default();
     let path = policy.places.absolute(&given);
@@ -82,9 +86,9 @@ fn name(level: Level) -> &'static str {
     }
 }
 
-fn explain_command(policy: &Policy, line: &str, as_json: bool) -> String {
+fn explain_command(policy: &Policy, call: ToolCall, as_json: bool) -> String {
     commands::problems(policy).iter().for_each(|problem| eprintln!("cc-redact: {problem}"));
-    let outcome = try_out(policy, ToolCall::Command { line: line.to_owned() });
+    let outcome = try_out(policy, call);
     let verdict = name(outcome.level());
     let why =
         |found| wording::reason(policy, Claude.words(), found).lines().next().unwrap_or_default().to_owned();

@@ -26,6 +26,7 @@ mod inline;
 mod limits;
 mod marked;
 mod options;
+pub(crate) mod powershell;
 pub(crate) mod programs;
 mod redirects;
 mod run;

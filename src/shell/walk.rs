@@ -54,7 +54,7 @@ pub struct Walker {
     depth: usize,
     steps: usize,
     expanded: usize,
-    deadline: Instant,
+    pub deadline: Instant,
 }
 
 impl Walker {
@@ -232,6 +232,13 @@ impl Walker {
 
     /// Counts one step, and one level of nesting while `walk` runs.
     pub fn nested<T>(&mut self, walk: impl FnOnce(&mut Self) -> Walked<T>) -> Walked<T> {
+        self.enter()?;
+        let result = walk(self);
+        self.leave();
+        result
+    }
+
+    pub fn enter(&mut self) -> Walked {
         self.steps += 1;
         if self.steps > MAX_STEPS {
             return Err(Limit::Steps);
@@ -240,9 +247,11 @@ impl Walker {
             return Err(Limit::Nesting);
         }
         self.depth += 1;
-        let result = walk(self);
+        Ok(())
+    }
+
+    pub fn leave(&mut self) {
         self.depth -= 1;
-        result
     }
 
     /// Counts bytes that an expansion makes or copies.

@@ -24,6 +24,12 @@ fn split<'a>(facts: &Facts<'a>, runs: &Entry) -> Option<(Options<'a>, &'a [Arg])
 impl Walker {
     /// Runs the command inside a wrapper. Returns whether the call does no more than that.
     pub fn unwrap(&mut self, facts: &Facts) -> Walked<bool> {
+        // These two spell their options in ways of their own.
+        match facts.get(Fact::Runs) {
+            Some("powershell") => return self.start_powershell(facts.args),
+            Some("cmd") => return self.start_cmd(facts.args),
+            _ => {}
+        }
         let (how, options, rest) =
             match facts.all(Fact::Runs).find_map(|runs| Some((runs, split(facts, runs)?))) {
                 Some((runs, (options, rest))) => (runs.words, options, rest),

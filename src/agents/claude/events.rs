@@ -66,6 +66,7 @@ fn call_in(request: &Value) -> Result<ToolCall> {
         }
         "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => Some(ToolCall::Change(vec![change_in(input)?])),
         "Bash" | "Monitor" => text(input, "command").map(|line| ToolCall::Command { line }),
+        "PowerShell" => text(input, "command").map(|script| ToolCall::powershell(&script)),
         _ => None,
     };
     Ok(call.unwrap_or_else(|| unknown::call_of(tool, input)))

@@ -24,6 +24,7 @@ use crate::app::places::{GuardFile, Places, folder_in};
 const NAME: Name = Name { id: "copilot", title: "Copilot CLI" };
 const TOOLS: Tools = Tools {
     command: "bash Bash",
+    powershell: "powershell",
     read: "view Read",
     search: "grep rg Grep",
     write: "create Write",

@@ -40,7 +40,7 @@ use crate::app::message::printable;
 use crate::app::outcome::{Grounds, Objection, grounds};
 use crate::app::policy::{Level, Policy};
 use crate::app::secrets::{self, Scope};
-use crate::app::shell::{Facts, Git, Host, Limit, Script, UNKNOWN, is_known};
+use crate::app::shell::{Facts, Git, Host, Limit, Script, UNKNOWN, is_known, powershell};
 use crate::app::store::session::Session;
 
 pub fn past_limit(limit: Limit) -> Objection {
@@ -86,7 +86,8 @@ fn objections<'a>(line: &'a Line<'a>) -> Vec<Objection> {
 pub fn scope<'a>(policy: &'a Policy, line: &str, script: &Script) -> Scope<'a> {
     let commits =
         script.calls.iter().filter_map(Git::read).any(|git| matches!(git.subcommand, "commit" | "push"));
-    Scope::new(policy, if commits { secrets::named_in_command(policy, line) } else { Vec::new() })
+    let words = || powershell::with_plain_calls(line, &policy.places.cwd, &policy.places.home);
+    Scope::new(policy, if commits { secrets::named_in_command(policy, &words()) } else { Vec::new() })
 }
 
 /// Whether the command's first search, if it has one, may pick this line.

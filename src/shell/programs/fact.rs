@@ -40,8 +40,8 @@ facts! {
     HelpOnlyFirst,
 
     /// What follows the form's words is run: as a `command`, one `script` or several `scripts`, in a `container`,
-    /// or as by a `shell`, `xargs` or `parallel`. Or it runs its `input`, `nothing`, or the command after one of
-    /// these OPTIONS. The first row that fits counts.
+    /// or as by a `shell`, `powershell`, `cmd`, `xargs` or `parallel`. Or it runs its `input`, `nothing`, or the
+    /// command after one of these OPTIONS. The first row that fits counts.
     Runs,
     /// It runs that in the caller's own shell, so a `cd` lasts.
     SameShell,

@@ -7,7 +7,7 @@ use selection::{is_seen, is_seen_whole, remote_environment, shows_sensitive_outp
 use super::{Level, Rule, Test};
 
 const SAYS: &str = "{detail} would print a secret that masking doesn't know. {way_out}";
-const WAY_OUT: &str = "Capture it, as in `NAME=$(...)`, pipe it to the program that needs it, or save it with `| {cc} set FILE KEY --stdin`.";
+const WAY_OUT: &str = "Capture it in a variable with `$(...)`, pipe it to the program that needs it, or save it with `| {cc} set FILE KEY --stdin`.";
 
 pub const RULES: &[Rule] = &[
     Rule {
