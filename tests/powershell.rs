@@ -113,7 +113,8 @@ fn a_program_gets_the_words_that_powershell_would_pass() {
 #[test]
 fn text_that_does_not_parse_is_asked_about_only_if_a_rule_matches() {
     let shop = shop();
-    for broken in ["if ($a { X }", "X; )", "$a = (1 +)\nX", "foreach ($a in) { X", "} X", "@{ 1 2 }; X | % {"] {
+    for broken in ["if ($a { X }", "X; )", "$a = (1 +)\nX", "foreach ($a in) { X", "} X", "@{ 1 2 }; X | % {"]
+    {
         assert_eq!(judge(&shop, &broken.replace('X', "Remove-Item .env")).decision(), "ask", "{broken}");
         assert_eq!(judge(&shop, &broken.replace('X', "Remove-Item dist -r")).decision(), "pass", "{broken}");
     }

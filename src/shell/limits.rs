@@ -90,11 +90,20 @@ fn keyword_depth(text: &str) -> usize {
 /// Parses a text within the limits. None if it isn't valid shell.
 pub fn parse(text: &str, deadline: Instant) -> Result<Option<File>, Limit> {
     check(text)?;
+    in_time(text, deadline, parse_now)
+}
+
+/// Runs a parser against the clock.
+pub fn in_time<T: Send + 'static>(
+    text: &str,
+    deadline: Instant,
+    parse_now: fn(&str) -> Result<T, Limit>,
+) -> Result<T, Limit> {
     let time_left = deadline.checked_duration_since(Instant::now()).ok_or(Limit::Reading)?;
     if text.len() < LONG_TEXT {
         return parse_now(text);
     }
-    // The parser takes quadratic time on some odd texts and can't be interrupted, only left behind.
+    // A parser takes quadratic time on some odd texts and can't be interrupted, only left behind.
     let (sender, receiver) = mpsc::channel();
     let owned = text.to_owned();
     match thread::Builder::new()

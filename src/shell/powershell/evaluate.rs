@@ -1,7 +1,5 @@
 //! Walks statements and variables as PowerShell would. Each gives the values that it would output.
 
-use std::rc::Rc;
-
 use super::Reader;
 use super::syntax::{Block, Node};
 use super::value::{Value, joined};
@@ -204,7 +202,7 @@ impl Reader<'_> {
     /// Runs a function or a block with its arguments: those that have a name, and the others in order.
     pub fn call(
         &mut self,
-        block: &Rc<Block>,
+        block: &Block,
         arguments: Vec<(Option<String>, Vec<Value>)>,
     ) -> Walked<Vec<Value>> {
         let (named, others): (Vec<_>, Vec<_>) = arguments.into_iter().partition(|(name, _)| name.is_some());

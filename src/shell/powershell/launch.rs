@@ -37,7 +37,10 @@ impl Walker {
         }
         let script = match (args, self.state.input.clone()) {
             ([first, ..], _) if first.text != "-" => Arg::join(args),
-            (_, Input::Text(script)) => (*script).clone(),
+            (_, Input::Text(script)) => {
+                self.state.input = Input::Nothing;
+                (*script).clone()
+            }
             _ => return Ok(false),
         };
         super::run(self, &script).map(|()| true)

@@ -17,7 +17,7 @@ mod value;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::walk::{Walked, Walker};
 use super::{Arg, Input, fits};
@@ -30,12 +30,17 @@ struct Reader<'a> {
     variables: BTreeMap<String, Vec<Value>>,
     /// The variables that were made with `@(...)`.
     lists: BTreeSet<String>,
-    functions: BTreeMap<String, Rc<Block>>,
+    functions: BTreeMap<String, Arc<Block>>,
 }
 
 /// The Bash line that runs a script. All else that deals with a command then needs no second kind.
 pub fn as_line(script: &str) -> String {
-    format!("pwsh -Command '{}\n'", script.replace('\'', r"'\''"))
+    let lines = BTreeSet::from_iter(script.lines().map(str::trim));
+    let end = (0..)
+        .map(|number| format!("END{number}"))
+        .find(|end| !lines.contains(end.as_str()))
+        .unwrap_or_default();
+    format!("pwsh <<'{end}'\n{script}\n{end}\n")
 }
 
 /// The line, after the calls that its PowerShell comes down to. For code that looks through a command's words

@@ -129,6 +129,13 @@ impl Reader<'_> {
                 entries.map(|(_, value)| value.clone()).collect()
             }
             ("invoke", [Value::Block(block)]) => self.call(block, vec![(None, arguments)])?,
+            // Of the lines that `Select-String` found, the parts that its pattern fits.
+            ("matches", [Value::Text(found)]) if found.sources.len() == 1 => {
+                let search = &self.walker.calls[found.sources[0]];
+                let pattern =
+                    search.options("").value("--regexp").map_or(".*".into(), |pattern| pattern.text.clone());
+                self.filter(&["grep", "-o", "-e", &pattern], &of)?
+            }
             ("split", _) => vec![Value::Fields(joined(&of, "\n"), text(0))],
             // As in `Substring(0, $_.IndexOf('='))`.
             ("substring", _) if text(0) == "0" && text(1).contains(UNKNOWN) => {

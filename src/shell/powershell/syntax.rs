@@ -1,14 +1,13 @@
 //! Parses a script with tree-sitter's grammar, and keeps of the tree what decides which commands run.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Instant;
 
-use tree_sitter::{ParseOptions, ParseState, Parser};
+use tree_sitter::Parser;
 
 use super::skeleton::{self, Skeleton};
-use crate::app::shell::limits::{MAX_LENGTH, MAX_NESTING, MAX_STEPS};
+use crate::app::shell::limits::{self, MAX_LENGTH, MAX_NESTING, MAX_STEPS};
 use crate::app::shell::walk::Walked;
 use crate::app::shell::{Limit, fits};
 
@@ -29,8 +28,8 @@ pub enum Node {
     All(Vec<Node>),
     Pipeline(Vec<Node>),
     Command(Vec<Node>),
-    Block(Rc<Block>),
-    Function(String, Rc<Block>),
+    Block(Arc<Block>),
+    Function(String, Arc<Block>),
     /// Keys and values in turn.
     Table(Vec<Node>),
     /// What it is a member of, then any arguments. The name is in lower case.
@@ -50,12 +49,17 @@ pub fn parse(script: &str, deadline: Instant) -> Walked<(Node, bool)> {
     if script.len() > MAX_LENGTH {
         return Err(Limit::Length);
     }
-    let skeleton = skeleton::of(script)?;
+    limits::in_time(script, deadline, parse_now)
+}
+
+fn parse_now(script: &str) -> Walked<(Node, bool)> {
+    // PowerShell takes typographic dashes and quotes for plain ones.
+    let skeleton =
+        skeleton::of(&script.replace(['–', '—'], "-").replace(['‘', '’'], "'").replace(['“', '”'], "\""))?;
     if skeleton.commands.len() > MAX_STEPS {
         return Err(Limit::Steps);
     }
-    let mut converter =
-        Converter { skeleton: &skeleton, text: &skeleton.text, commands: BTreeSet::new(), deadline };
+    let mut converter = Converter { skeleton: &skeleton, text: &skeleton.text, commands: BTreeSet::new() };
     let (whole, is_valid) = converter.read()?;
     let mut parts = vec![whole];
     // An error may have hidden commands, or cut a block off from what runs it. Each of those is read alone.
@@ -73,7 +77,6 @@ struct Converter<'a> {
     text: &'a str,
     /// Where the commands start that were read without an error, outside of any block.
     commands: BTreeSet<usize>,
-    deadline: Instant,
 }
 
 type Raw<'tree> = tree_sitter::Node<'tree>;
@@ -101,13 +104,7 @@ impl<'a> Converter<'a> {
     fn read(&mut self) -> Walked<(Node, bool)> {
         let mut parser = Parser::new();
         parser.set_language(&tree_sitter_powershell::LANGUAGE.into()).expect("the versions fit");
-        let is_late = || Instant::now() > self.deadline;
-        let mut watch =
-            |_: &ParseState| if is_late() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let options = ParseOptions::new().progress_callback(&mut watch);
-        let mut input = |at: usize, _| self.text.as_bytes().get(at..).unwrap_or_default();
-        let tree = parser.parse_with_options(&mut input, None, Some(options));
-        let tree = tree.filter(|_| !is_late()).ok_or(Limit::Reading)?;
+        let tree = parser.parse(self.text, None).expect("it has a language");
         Ok((self.node(tree.root_node(), 0)?, !tree.root_node().has_error()))
     }
 
@@ -192,7 +189,7 @@ impl<'a> Converter<'a> {
         })
     }
 
-    fn block(&mut self, node: Raw, depth: usize) -> Walked<Rc<Block>> {
+    fn block(&mut self, node: Raw, depth: usize) -> Walked<Arc<Block>> {
         let (mut parameters, outside) = (Vec::new(), std::mem::take(&mut self.commands));
         for parameter in find(node, "script_parameter") {
             let default = self.nodes(&find(parameter, "script_parameter_default"), depth)?.pop();
@@ -200,6 +197,6 @@ impl<'a> Converter<'a> {
         }
         let body = Node::All(self.nodes(&find(node, "script_block_body"), depth)?);
         self.commands = outside;
-        Ok(Rc::new(Block { parameters, body }))
+        Ok(Arc::new(Block { parameters, body }))
     }
 }

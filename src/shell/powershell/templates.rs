@@ -121,6 +121,9 @@ impl Reader<'_> {
             "list" => return self.list(bound),
             "where" => return self.narrow(bound),
             "get" => return Ok(self.variable(first)),
+            "pass" if holds("First=1", bound) && matches!(input, [Value::Fields(..)]) => {
+                return self.element(input, Some(0));
+            }
             "pass" if properties.is_empty() => return Ok(input.to_vec()),
             "pass" => return self.pick(input, properties),
             "test" => {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::syntax::Block;
 use crate::app::shell::{Arg, UNKNOWN};
@@ -15,7 +16,7 @@ pub enum Value {
     Fields(Arg, String),
     /// A key with several values comes once for each. No value is a table.
     Table(Vec<(String, Value)>),
-    Block(Rc<Block>),
+    Block(Arc<Block>),
     /// True if the path exists, or if it doesn't.
     Test {
         path: Rc<Path>,
