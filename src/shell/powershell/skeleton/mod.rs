@@ -13,7 +13,7 @@ use words::{ends_word, is_in_name, split_while, variable};
 
 use crate::app::shell::limits::MAX_NESTING;
 use crate::app::shell::walk::Walked;
-use crate::app::shell::{Limit, listed};
+use crate::app::shell::{Limit, fits, listed};
 
 /// Others, such as `switch` and `process`, are read as commands that are given blocks.
 const KEYWORDS: &str = "if elseif else foreach for while do until try catch finally function filter param \
@@ -116,7 +116,9 @@ impl<'a> Scanner<'a> {
                 _ if self.eat("||") => self.put(" ||"),
                 _ if self.eat("|") => self.put(" |"),
                 _ if self.eat(";") => self.put(";"),
-                Some(c) if body == Body::Table && last != '=' && is_in_name(c) => {
+                Some(c)
+                    if body == Body::Table && last != '=' && is_in_name(c) && !fits("else|elseif", word) =>
+                {
                     let key = self.take_while(|c| !ends_word(c) && c != '=');
                     self.put_word("'", key, false, "'");
                     self.expression()?;
@@ -149,6 +151,8 @@ impl<'a> Scanner<'a> {
                 _ if self.eat("-=") || self.eat("*=") || self.eat("/=") => break self.put("*="),
                 // The grammar lacks these operators. Like `*`, they give a value that isn't known.
                 _ if self.eat("??") || self.eat("?") || self.eat(":") => self.put("*"),
+                // The grammar knows no empty list of parameters.
+                _ if self.eat("param()") || self.eat("Param()") => return Ok(()),
                 _ if self.eat("++") || self.eat("--") => {}
                 _ if self.eat("..") => self.put(".."),
                 _ if self.value()? => {}
@@ -202,7 +206,10 @@ impl<'a> Scanner<'a> {
             });
             let (name, rest) = self.rest.split_at(end.map_or(self.rest.len(), |end| end + 1));
             self.rest = rest;
-            self.put_word("[t", name.trim_matches(['[', ']']), false, "]");
+            // An attribute, such as `[Parameter()]`, changes nothing here.
+            if !name.contains('(') {
+                self.put_word("[t", name.trim_matches(['[', ']']), false, "]");
+            }
             if !rest.starts_with("::") {
                 return Ok(true);
             }
@@ -215,8 +222,8 @@ impl<'a> Scanner<'a> {
     fn members(&mut self) -> Walked {
         loop {
             let dot = [".", "?.", "::"].iter().find_map(|dot| self.rest.strip_prefix(dot));
-            if let Some(rest) = dot.filter(|rest| rest.starts_with(is_in_name)) {
-                self.rest = rest;
+            if let Some(rest) = dot.filter(|rest| rest.starts_with(|c| is_in_name(c) || c == '$')) {
+                self.rest = rest.trim_start_matches('$');
                 let name = self.take_while(is_in_name);
                 self.put_word(".'", name, false, "'");
                 // As in `.Where{ }`.
@@ -227,6 +234,9 @@ impl<'a> Scanner<'a> {
                 } else if self.rest.starts_with('(') {
                     self.brackets(Body::Statements)?;
                 }
+            } else if (self.rest.starts_with(".'") || self.rest.starts_with(".\"")) && self.eat(".") {
+                self.put(".");
+                self.word(false)?;
             } else if self.rest.starts_with('[') {
                 self.enclosed("[", Body::Statements, "]")?;
             } else {
@@ -280,6 +290,9 @@ impl<'a> Scanner<'a> {
     fn arguments(&mut self, block: Body) -> Walked {
         loop {
             self.skip();
+            if block == Body::Cases && self.rest.trim_start().starts_with('{') {
+                self.take_while(char::is_whitespace);
+            }
             match self.peek() {
                 // A job in the background.
                 _ if !self.rest.starts_with("&&") && self.eat("&") => {
