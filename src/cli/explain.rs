@@ -23,13 +23,13 @@ use crate::app::policy::{Level, Policy, Protection, Standing};
 )]
 pub struct Args {
     /// A file, which needn't exist
-    #[arg(required_unless_present = "command", conflicts_with = "command")]
+    #[arg(required_unless_present_any = ["command", "powershell"], conflicts_with = "command")]
     path: Option<String>,
     /// A shell command, which is judged and not run
     #[arg(long, value_name = "LINE", allow_hyphen_values = true)]
     command: Option<String>,
     /// Read that command as PowerShell
-    #[arg(long, conflicts_with = "path")]
+    #[arg(long, requires = "command", conflicts_with = "path")]
     powershell: bool,
     /// Print JSON
     #[arg(long)]
