@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use cc_redact_redactors::Format;
-
 use crate::app::message::{printable, program, shell_word};
 use crate::app::places::{PATTERNS_FILE, Places};
-use crate::app::policy::{Pattern, Policy, Protection, format_of};
+use crate::app::policy::{Pattern, Policy, Protection};
 
 /// A path as one word of a command that the agent can run.
 pub fn path_word(places: &Places, path: &Path) -> String {
@@ -17,13 +15,9 @@ pub fn path_word(places: &Places, path: &Path) -> String {
 /// The commands that inspect and change a protected file without showing a value.
 pub fn keys_and_set(places: &Places, path: &Path) -> String {
     let (program, file) = (program(), path_word(places, path));
-    let keys = format!("`{program} keys {file}` tells what each value is like.");
-    if format_of(path) == Some(Format::Hcl) {
-        return keys;
-    }
     format!(
         "`{program} set {file} KEY VALUE` changes or adds an entry (with `--generate` in place of VALUE for a new \
-         secret), and {keys}"
+         secret), and `{program} keys {file}` tells what each value is like."
     )
 }
 
