@@ -7,6 +7,7 @@ use walkdir::WalkDir;
 
 use crate::app::paths;
 use crate::app::places::Places;
+use crate::app::store::files::paths_in;
 
 /// What the clients call a record's conversation and its time. The first that a record has counts.
 pub const CONVERSATION_FIELDS: [&str; 6] =
@@ -93,7 +94,7 @@ impl Stored {
 pub fn stored_in(root: &Path, starts: &[&str], describe: fn(&[&str]) -> Option<Stored>) -> Vec<Stored> {
     let is_wanted = |top: &PathBuf| starts.iter().any(|start| paths::file_name(top).starts_with(start));
     let mut files = Vec::new();
-    for top in entries_of(root).filter(is_wanted) {
+    for top in paths_in(root).filter(is_wanted) {
         let real_top = paths::resolve(&top);
         for entry in WalkDir::new(&top).follow_links(true).sort_by_file_name() {
             let path = match entry {
@@ -119,11 +120,6 @@ pub fn stored_in(root: &Path, starts: &[&str], describe: fn(&[&str]) -> Option<S
         }
     }
     files
-}
-
-/// What lies directly in a folder. One that isn't there has nothing.
-pub fn entries_of(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// A record's `type`.

@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::files::temp_folders;
 use crate::app::agents::conversations::Layout::{Document, Lines, Text, Unknown};
-use crate::app::agents::conversations::{Conversations, Role, Stored, entries_of, kind, stored_in};
+use crate::app::agents::conversations::{Conversations, Role, Stored, kind, stored_in};
 use crate::app::places::Places;
 use crate::app::store::files;
+use crate::app::store::files::paths_in;
 use crate::app::sys;
 
 pub const CONVERSATIONS: Conversations = Conversations { files, open };
@@ -78,6 +79,6 @@ fn open(places: &Places) -> Vec<String> {
         let id = session["sessionId"].as_str()?.to_owned();
         sys::is_running(session["pid"].as_i64()?).then_some(id)
     };
-    let sessions = entries_of(&places.client.config_dir.join("sessions"));
+    let sessions = paths_in(&places.client.config_dir.join("sessions"));
     sessions.filter(|path| path.extension().is_some_and(|end| end == "json")).filter_map(id_in).collect()
 }

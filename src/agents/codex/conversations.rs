@@ -8,9 +8,10 @@ use serde_json::Value;
 use super::Codex;
 use crate::app::agents::Agent;
 use crate::app::agents::conversations::Layout::{Lines, Tables, Unknown};
-use crate::app::agents::conversations::{Conversations, Rewrite, Role, Stored, entries_of, kind, stored_in};
+use crate::app::agents::conversations::{Conversations, Rewrite, Role, Stored, kind, stored_in};
 use crate::app::places::Places;
 use crate::app::store::files;
+use crate::app::store::files::paths_in;
 
 pub const CONVERSATIONS: Conversations = Conversations { files, open };
 
@@ -50,6 +51,6 @@ fn open(places: &Places) -> Vec<String> {
         files::open(lock)
             .is_ok_and(|(file, _)| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     };
-    let held = entries_of(&Codex.home(places).join("thread-writer-locks")).filter(is_held);
+    let held = paths_in(&Codex.home(places).join("thread-writer-locks")).filter(is_held);
     held.filter_map(|lock| Some(lock.file_stem()?.to_str()?.to_owned())).collect()
 }

@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::Copilot;
 use crate::app::agents::Agent;
 use crate::app::agents::conversations::Layout::{Lines, Tables, Text, Unknown};
-use crate::app::agents::conversations::{Conversations, Rewrite, Role, Stored, entries_of, kind, stored_in};
+use crate::app::agents::conversations::{Conversations, Rewrite, Role, Stored, kind, stored_in};
 use crate::app::places::Places;
+use crate::app::store::files::paths_in;
 use crate::app::{paths, sys};
 
 pub const CONVERSATIONS: Conversations = Conversations { files, open };
@@ -66,7 +67,7 @@ fn open(places: &Places) -> Vec<String> {
         let id = paths::file_name(&mark).strip_prefix("inuse.")?.strip_suffix(".lock")?.parse().ok()?;
         Some(sys::is_running(id))
     };
-    let sessions = entries_of(&Copilot.home(places).join(SESSIONS));
-    let open = sessions.filter(|session| entries_of(session).any(|mark| is_live(mark) == Some(true)));
+    let sessions = paths_in(&Copilot.home(places).join(SESSIONS));
+    let open = sessions.filter(|session| paths_in(session).any(|mark| is_live(mark) == Some(true)));
     open.map(|session| paths::file_name(&session).into_owned()).collect()
 }
