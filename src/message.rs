@@ -32,10 +32,18 @@ pub fn program() -> String {
     let Ok(own) = env::current_exe() else { return NAME.to_owned() };
     let path = env::var_os("PATH").unwrap_or_default();
     let found = env::split_paths(&path).map(|folder| folder.join(NAME)).find(|file| file.exists());
-    match found.is_some_and(|file| file == own || fs::canonicalize(file).is_ok_and(|real| real == own)) {
+    match is_bundled()
+        || found.is_some_and(|file| file == own || fs::canonicalize(file).is_ok_and(|real| real == own))
+    {
         true => NAME.to_owned(),
         false => shell_word(&own.to_string_lossy()),
     }
+}
+
+/// Whether this is the copy that a release's plugin brings. The plugin puts a launcher on the PATH of the agent's shell.
+pub(crate) fn is_bundled() -> bool {
+    env::current_exe()
+        .is_ok_and(|own| own.ancestors().nth(2).is_some_and(|folder| folder.ends_with("bundled")))
 }
 
 /// `1 file`, `2 files`.

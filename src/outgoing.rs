@@ -58,7 +58,14 @@ pub fn announce(scope: &Scope, caller: &Caller, mut names: Vec<String>) -> Outco
 
 /// The lines that the person hasn't had in this session.
 pub fn tell_once(policy: &Policy, caller: &Caller, lines: Vec<String>) -> Outcome {
-    let is_new = |line: &String| Session::new(&policy.places, caller.session.as_deref()).is_first(line);
+    match lines.is_empty() {
+        true => Outcome::default(),
+        false => tell_once_in(&Session::new(&policy.places, caller.session.as_deref()), lines),
+    }
+}
+
+pub fn tell_once_in(session: &Session, lines: Vec<String>) -> Outcome {
+    let is_new = |line: &String| session.is_first(line);
     Outcome {
         lines: lines.into_iter().filter(is_new).map(|line| format!("cc-redact: {line}")).collect(),
         ..Outcome::default()

@@ -55,6 +55,8 @@ jobs:
           merge-multiple: true
       - name: Stamp the installer with the address of this release
         run: scripts/package.sh installer "$RELEASES/download/$GITHUB_REF_NAME" dist
+      - name: Pack the plugin with every binary
+        run: scripts/package.sh plugin "$RELEASES/download/$GITHUB_REF_NAME" dist
       - name: Install from the files that are about to be published
         run: HOME=$(mktemp -d) CC_REDACT_RELEASES="file://$PWD/dist" sh dist/install.sh
       - name: Publish

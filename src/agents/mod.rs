@@ -70,7 +70,14 @@ pub trait Agent: Sync + std::panic::RefUnwindSafe {
     fn event(&self, request: &mut Value) -> Result<Option<Event>>;
     /// Adds what the request tells of its session and its call.
     fn describe(&self, request: &Value, caller: Caller) -> Caller;
-    fn answer(&self, request: Value, event: Event, verdict: Verdict, outcome: Outcome) -> Answer;
+    fn answer(
+        &self,
+        places: &Places,
+        request: Value,
+        event: Event,
+        verdict: Verdict,
+        outcome: Outcome,
+    ) -> Answer;
 
     /// Both add a line to `report` for each thing that they have done.
     fn install(&self, places: &Places, owner: Owner, report: &mut String) -> Result<()>;
@@ -169,5 +176,5 @@ fn serve(agent: &dyn Agent, mut request: Value) -> Result<Answer> {
     let mut outcome = dispatch(&policy, &caller, &event);
     logging::record(&policy, &caller, Some(&event), &outcome);
     let verdict = wording::verdict(&policy, &caller, &mut outcome);
-    Ok(agent.answer(request, event, verdict, outcome))
+    Ok(agent.answer(&policy.places, request, event, verdict, outcome))
 }

@@ -17,6 +17,8 @@ pub struct Setup {
     pub client: Option<Client>,
     /// Where the person must approve the hooks, and the client says whether they have.
     pub trusted: Option<bool>,
+    /// What stays unguarded for a cause that the person can't mend, in lines that fit the screen.
+    pub limit: Option<&'static str>,
     pub warnings: Vec<Warning>,
 }
 
@@ -46,7 +48,7 @@ pub struct Warning {
 
 impl Setup {
     pub fn new(hooks: Part, warnings: Vec<Warning>) -> Self {
-        Self { hooks, plugin: None, client: None, trusted: None, warnings }
+        Self { hooks, plugin: None, client: None, trusted: None, limit: None, warnings }
     }
 
     pub fn absent() -> Self {

@@ -1,11 +1,12 @@
 //! `cc-redact install [--project] [--agent NAME]`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::choice::Choice;
 use super::{Exit, print, reporting};
 use crate::app::agents::setup::{NOT_INSTALLED, Warning};
 use crate::app::agents::{self, Agent, Name, claude};
+use crate::app::message;
 use crate::app::places::Places;
 
 /// Register the guard with Claude Code, or with another agent
@@ -22,6 +23,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    ensure!(
+        args.project || !message::is_bundled(),
+        "this copy belongs to the plugin and moves with each update, so no hook may name it. Run install.sh to get one that stays"
+    );
     let places = claude::locate(None)?;
     args.choice.for_each(&places, args.project, |agent, owner| {
         reporting(|report| agent.install(&places, owner, report))?;

@@ -101,7 +101,7 @@ pub fn lock(path: &Path) -> io::Result<File> {
 }
 
 /// Makes the file's folder only if `create` misses it, which spares most calls a look.
-pub(super) fn create_with_folder(path: &Path, create: fn(&Path) -> io::Result<File>) -> io::Result<File> {
+pub(crate) fn create_with_folder(path: &Path, create: fn(&Path) -> io::Result<File>) -> io::Result<File> {
     create(path).or_else(|error| match error.kind() {
         ErrorKind::NotFound => create_private_dir(&path.with_file_name("")).and_then(|()| create(path)),
         _ => Err(error),

@@ -26,6 +26,10 @@ impl Session {
         !made.is_err_and(|error| error.kind() == ErrorKind::AlreadyExists)
     }
 
+    pub(crate) fn folder(self) -> Option<PathBuf> {
+        self.folder
+    }
+
     /// Whether `is_first` was asked about this topic.
     pub(crate) fn has_had(&self, topic: &str) -> bool {
         self.mark(topic).is_some_and(|mark| mark.exists())

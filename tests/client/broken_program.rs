@@ -1,12 +1,14 @@
 //! With a program that is missing or broken, the mod withholds text and says what to do.
 
+use std::os::unix::fs::symlink;
+
 use cc_redact::claude::plugin;
 use cc_redact::doctor::sample::{API_TOKEN, env_file, leaks};
 use cc_redact::doctor::{Run, Scene, Step, Turn};
 
 use crate::client_support::{PINNED, PROGRAM, bare_scene};
 
-/// The mod alone, since the command hooks would stop the tool calls whose output is at stake.
+/// The mod alone, so that it has to stop the calls too.
 fn scene_with_program(script: Option<&str>) -> Option<Scene> {
     let style = format!("---\nname: terse\n---\nSign in with {API_TOKEN}\n");
     let files = [
@@ -70,10 +72,12 @@ fn a_hanging_program_is_not_tried_for_every_row() {
 #[test]
 fn text_flows_again_once_the_program_is_back() {
     let Some(scene) = scene_with_program(None) else { return };
-    let repair = Step::bash(&format!("ln -s '{PROGRAM}' ~/program"));
+    scene.write("show.sh", "cat .env").unwrap();
+    let link = scene.path("~/program");
+    let repaired = Step::chosen(move |_| symlink(PROGRAM, &link).map(|()| Step::bash("sh show.sh")).unwrap());
 
-    let run = scene.run(&Turn::new([Step::bash("echo one"), repair, Step::bash("cat .env")])).unwrap();
+    let run = scene.run(&Turn::new([Step::bash("echo one"), repaired])).unwrap();
 
     assert!(run.results[0].text.contains("withheld"));
-    assert!(run.results[2].text.contains("API_TOKEN={{REDACTED:API_TOKEN}}"), "{}", run.seen());
+    assert!(run.results[1].text.contains("API_TOKEN={{REDACTED:API_TOKEN}}"), "{}", run.seen());
 }

@@ -2,12 +2,12 @@
 //! wins over all settings but an administrator's.
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::settings::MANAGED;
+use super::settings::layers::managed_files;
 use crate::app::agents::launch::settings::{self, fields, is_on, name_of};
 use crate::app::agents::launch::{Launch, bears_on_network, exempts_us};
 
@@ -123,11 +123,4 @@ fn given_settings(launch: &mut Launch) -> Result<Value> {
         }
         None => Ok(json!({})),
     }
-}
-
-fn managed_files(config_dir: &Path) -> Vec<PathBuf> {
-    let parts = Path::new(MANAGED).with_extension("d").read_dir().into_iter().flatten().flatten();
-    let parts =
-        parts.map(|entry| entry.path()).filter(|file| file.extension().is_some_and(|end| end == "json"));
-    [MANAGED.into()].into_iter().chain(parts).chain([config_dir.join("remote-settings.json")]).collect()
 }

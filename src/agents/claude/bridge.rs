@@ -1,4 +1,4 @@
-//! The mod's events and their answers. plugin/hooks/bridge.js is the other end.
+//! The mod's events and their answers. plugin/shipped/hooks/bridge.js is the other end.
 //!
 //! | event | carries | answer |
 //! |---|---|---|
@@ -6,7 +6,9 @@
 //! | `ModMention` | `path` | `path` to read in its place, or `deny` |
 //! | `ModEdit` | `tool_input` | `deny` |
 //!
-//! Any answer may add a `note` for the model and a `line` for the person.
+//! Any answer may add a `note` for the model and a `line` for the person, and names the folder of `receipts`.
+
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
@@ -34,9 +36,9 @@ pub fn read(request: &mut Value) -> Result<Option<Event>> {
 }
 
 /// Never silence: the mod takes that for a failure.
-pub fn spell(event: &Event, verdict: Verdict, outcome: Outcome) -> Answer {
+pub fn spell(event: &Event, verdict: Verdict, outcome: Outcome, receipts: Option<PathBuf>) -> Answer {
     let Outcome { changed, notes, lines, .. } = outcome;
-    let mut answer = json!({});
+    let mut answer = json!({ "receipts": receipts.as_ref().and_then(|folder| folder.to_str()) });
     match verdict {
         Verdict::Deny(reason) | Verdict::Ask(reason) => answer["deny"] = reason.into(),
         Verdict::Redirect(redirect) => answer["path"] = redirect.to.to_string_lossy().into(),

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::app::agents::json::{strings, take_texts, text};
 use crate::app::agents::tools::unknown;
-use crate::app::event::{Caller, Change, Event, FileChange, Prompt, Replacement, ToolCall};
+use crate::app::event::{Abilities, Caller, Change, Event, FileChange, Prompt, Replacement, ToolCall};
 
 /// How many lines the client reads when it is given no limit.
 const DEFAULT_LINES: usize = 2000;
@@ -17,12 +17,26 @@ pub fn name(request: &Value) -> &str {
     request["hook_event_name"].as_str().unwrap_or("PreToolUse")
 }
 
+/// Whether the mod runs in this client, and sees all text.
+pub fn has_mod() -> bool {
+    is_set("CC_REDACT_MOD")
+}
+
+/// Whether the mod sends this event, in place of a command hook that didn't.
+pub fn is_from_standby(request: &Value) -> bool {
+    request["is_from_mod"] == true
+}
+
+fn is_set(variable: &str) -> bool {
+    env::var_os(variable).is_some_and(|value| value == "1")
+}
+
 pub fn describe(request: &Value, caller: Caller) -> Caller {
-    let is_set = |variable| env::var_os(variable).is_some_and(|value| value == "1");
     Caller {
         session: text(request, "session_id"),
         call: text(request, "tool_use_id"),
-        sees_all_text: is_set("CC_REDACT_MOD"),
+        sees_all_text: has_mod(),
+        can: Abilities { redirect: request["cannot_redirect"] != true, ..caller.can },
         has_pane: is_set("CC_REDACT_PANE"),
         // The client also moves a command there when its time is up.
         in_background: request["tool_input"]["run_in_background"] == true
@@ -35,7 +49,8 @@ pub fn describe(request: &Value, caller: Caller) -> Caller {
 pub fn read(request: &mut Value) -> Result<Option<Event>> {
     Ok(Some(match name(request) {
         "PreToolUse" => match call_in(request)? {
-            ToolCall::Other { .. } => return Ok(None),
+            // There is nothing to judge, but the mod waits for a receipt.
+            ToolCall::Other { .. } if !has_mod() => return Ok(None),
             call => Event::Before(call),
         },
         "PostToolUse" | "PostToolUseFailure" => {

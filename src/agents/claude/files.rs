@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::settings::types;
 use crate::app::places::{ClientFiles, Places, folder_in};
 use crate::app::{paths, sys};
 
@@ -30,8 +31,9 @@ pub fn client_files(home: &Path, launch: &Path) -> ClientFiles {
 
 /// Our hooks, and the switches and variables that would turn them or the mod off or mislead them.
 fn guard_settings(text: &str) -> Option<String> {
-    const VARIABLES: [&str; 8] = [
+    const VARIABLES: [&str; 9] = [
         "CC_REDACT",
+        "CLAUDE_CODE_RESTRICT",
         "CLAUDE_CONFIG",
         "CLAUDE_PROJECT",
         "CLAUDE_CODE_SIMPLE",
@@ -54,7 +56,9 @@ fn guard_settings(text: &str) -> Option<String> {
     let variables = fields("env").filter(|(name, _)| VARIABLES.iter().any(|start| name.starts_with(start)));
     let plugins = fields("enabledPlugins").filter(|(name, _)| name.contains("cc-redact"));
     ours.extend(variables.chain(plugins).map(|field| json!(field)));
-    Some(json!([ours, settings["disableAllHooks"] == true]).to_string())
+    Some(
+        json!([ours, settings["disableAllHooks"] == true, types::mistyped(&settings).is_empty()]).to_string(),
+    )
 }
 
 /// Large results lie under the config folder, and the output of background tasks under the temp folder.

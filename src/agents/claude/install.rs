@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 
 use super::plugin::{self, State};
 use super::settings::{Registry, Review};
+use super::setup::Standing;
 use crate::app::agents::Owner;
-use crate::app::message::counted;
+use crate::app::message::{counted, printable};
 use crate::app::places::Places;
 
 const WITHOUT_THE_MOD: &str = "\
@@ -54,6 +55,12 @@ pub(super) fn remove(places: &Places, owner: Owner, report: &mut String) -> Resu
     }
     for other in Review::of(places).registered_in.iter().filter(|other| **other != registry.path) {
         *report += &format!("Hooks for cc-redact are still in {}\n", places.display(other));
+    }
+    if let Some(plugin) = Standing::of(places).plugin.filter(|plugin| plugin.is_enabled) {
+        *report += &format!(
+            "The plugin is still on. To remove it: claude plugin uninstall {}\n",
+            printable(&plugin.id)
+        );
     }
     Ok(())
 }

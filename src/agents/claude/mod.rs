@@ -7,7 +7,9 @@ mod conversations;
 mod events;
 mod files;
 mod install;
+mod marketplace;
 pub mod plugin;
+mod receipts;
 pub mod settings;
 mod setup;
 pub mod version;
@@ -18,6 +20,8 @@ use anyhow::Result;
 pub use files::{client_files, locate};
 use serde_json::Value;
 
+use self::settings::layers::MANAGED_FOLDER;
+use self::setup::Standing;
 use super::conversations::Conversations;
 use super::launch::Launch;
 use super::setup::{Setup, Warning};
@@ -25,7 +29,9 @@ use super::{Agent, Answer, Name, Owner};
 use crate::app::event::{Abilities, Caller, Event, Words};
 use crate::app::guard::wording::Verdict;
 use crate::app::outcome::Outcome;
+use crate::app::outgoing;
 use crate::app::places::{GuardFile, Places};
+use crate::app::store::session::Session;
 
 const NAME: Name = Name { id: "claude", title: "Claude Code" };
 
@@ -63,9 +69,9 @@ impl Agent for Claude {
         places.client.config_dir.clone()
     }
 
-    /// `Places` has them already.
-    fn guard_files(&self, _: &Places) -> Vec<GuardFile> {
-        Vec::new()
+    /// `Places` has the person's settings and the mod.
+    fn guard_files(&self, places: &Places) -> Vec<GuardFile> {
+        marketplace::guard_files(places).chain([GuardFile::wholly(MANAGED_FOLDER.into())]).collect()
     }
 
     fn locate(&self, request: &Value) -> Result<Places> {
@@ -80,11 +86,24 @@ impl Agent for Claude {
         events::describe(request, caller)
     }
 
-    fn answer(&self, request: Value, event: Event, verdict: Verdict, outcome: Outcome) -> Answer {
-        match bridge::is_from_mod(&request) {
-            true => bridge::spell(&event, verdict, outcome),
-            false => answer::spell(request, event, verdict, outcome),
+    fn answer(
+        &self,
+        places: &Places,
+        request: Value,
+        event: Event,
+        verdict: Verdict,
+        mut outcome: Outcome,
+    ) -> Answer {
+        if bridge::is_from_mod(&request) {
+            return bridge::spell(&event, verdict, outcome, receipts::folder(places, &request));
         }
+        if matches!(event, Event::SessionStart) {
+            let session = Session::new(places, request["session_id"].as_str());
+            let notices = Standing::of(places).notices(!events::is_from_standby(&request));
+            outcome = outcome.and(outgoing::tell_once_in(&session, notices));
+        }
+        receipts::leave(places, &request, &event, &outcome);
+        answer::spell(request, event, verdict, outcome)
     }
 
     fn redirect(&self, launch: &mut Launch) -> Result<()> {
@@ -100,16 +119,16 @@ impl Agent for Claude {
     }
 
     fn setup(&self, places: &Places) -> Result<Setup> {
-        setup::of(places)
+        Standing::of(places).setup()
     }
 
     /// `setup` would start the client, to ask for its version.
     fn state_of_hooks(&self, places: &Places) -> Result<&'static str> {
-        Ok(setup::hooks(places, &settings::Review::of(places)).state)
+        Ok(Standing::of(places).hooks().state)
     }
 
     /// `install` doesn't start the client, and a project's has said itself what it lacks.
     fn obstacles(&self, places: &Places) -> Result<Vec<Warning>> {
-        Ok(setup::setup_warnings(places, &settings::Review::of(places)))
+        Ok(Standing::of(places).obstacles())
     }
 }

@@ -95,7 +95,14 @@ impl Agent for Codex {
         Caller { session: text(request, "session_id"), call: text(request, "tool_use_id"), ..caller }
     }
 
-    fn answer(&self, mut request: Value, event: Event, verdict: Verdict, mut outcome: Outcome) -> Answer {
+    fn answer(
+        &self,
+        _: &Places,
+        mut request: Value,
+        event: Event,
+        verdict: Verdict,
+        mut outcome: Outcome,
+    ) -> Answer {
         let mut reply = Reply::default();
         match (verdict, event) {
             (Verdict::Deny(reason), Event::Before(_)) => reply.permit("deny", reason),

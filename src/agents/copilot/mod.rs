@@ -123,7 +123,7 @@ impl Agent for Copilot {
         Caller { session, in_background: arguments(request)["mode"] == "async", ..caller }
     }
 
-    fn answer(&self, request: Value, event: Event, verdict: Verdict, outcome: Outcome) -> Answer {
+    fn answer(&self, _: &Places, request: Value, event: Event, verdict: Verdict, outcome: Outcome) -> Answer {
         let Outcome { mut changed, notes, lines, .. } = outcome;
         let mut answer = match (&event, verdict, changed.pop().map(|(_, text)| text)) {
             (Event::Prompt(_), Verdict::Deny(reason), _) => {

@@ -115,7 +115,14 @@ impl Agent for Gemini {
         Caller { session: text(request, "session_id"), in_background, ..caller }
     }
 
-    fn answer(&self, mut request: Value, event: Event, verdict: Verdict, mut outcome: Outcome) -> Answer {
+    fn answer(
+        &self,
+        _: &Places,
+        mut request: Value,
+        event: Event,
+        verdict: Verdict,
+        mut outcome: Outcome,
+    ) -> Answer {
         let mut reply = Reply::default();
         match (verdict, event) {
             (Verdict::Deny(reason), _) => reply.decide("deny", reason),

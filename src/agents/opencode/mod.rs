@@ -137,7 +137,14 @@ impl Agent for OpenCode {
     }
 
     /// Never silence: the plugin takes that for a failure.
-    fn answer(&self, mut request: Value, event: Event, verdict: Verdict, outcome: Outcome) -> Answer {
+    fn answer(
+        &self,
+        _: &Places,
+        mut request: Value,
+        event: Event,
+        verdict: Verdict,
+        outcome: Outcome,
+    ) -> Answer {
         let Outcome { mut changed, notes, lines, .. } = outcome;
         let mut answer = match (verdict, event) {
             (Verdict::Deny(reason), _) => json!({ "deny": reason }),

@@ -60,6 +60,9 @@ impl Setups {
             rows.push(("Hooks", self.hooks.summary()));
             rows.extend(self.r#mod.as_ref().map(|part| ("Mod", part.summary())));
             rows.extend(self.client.as_ref().map(|client| ("Client", client.summary())));
+            rows.extend(
+                ["Limit", ""].into_iter().zip(self.limit.unwrap_or_default().lines().map(String::from)),
+            );
         }
         let others = self.agents.iter().filter(|row| !(self.is_detailed && row.name == "claude"));
         rows.extend(others.map(|row| (row.title, row.summary())));

@@ -10,11 +10,12 @@ use crate::app::policy::Policy;
 
 #[derive(Serialize)]
 pub struct Setups {
-    /// These three are Claude Code's.
+    /// These four are Claude Code's.
     pub hooks: Part,
     pub r#mod: Option<Part>,
     pub client: Option<Client>,
-    /// Whether the screen shows those three, and not a row as for the others.
+    pub limit: Option<&'static str>,
+    /// Whether the screen shows those four, and not a row as for the others.
     #[serde(skip)]
     pub is_detailed: bool,
     pub agents: Vec<Row>,
@@ -45,6 +46,7 @@ impl Setups {
         // A project's hooks for Claude Code may be there for the rest of the team.
         let is_detailed = if *has_claude { claude.is_wanted() || !guards_others } else { !has_others };
         let (hooks, r#mod, client) = (claude.hooks.clone(), claude.plugin.clone(), claude.client.clone());
+        let limit = claude.limit;
         if !is_detailed {
             *claude = Setup::absent();
         }
@@ -62,7 +64,10 @@ impl Setups {
             hooks: setup.hooks,
             trusted: setup.trusted,
         };
-        Ok((Self { hooks, r#mod, client, is_detailed, agents: all.into_iter().map(row).collect() }, warnings))
+        Ok((
+            Self { hooks, r#mod, client, limit, is_detailed, agents: all.into_iter().map(row).collect() },
+            warnings,
+        ))
     }
 }
 

@@ -14,6 +14,36 @@ export type Breakdown = {
   memoryFiles: { path: string }[];
 };
 
+/** What a command hook reads, and what it answers. */
+export type HookEvent = {
+  hook_event_name: string;
+  tool_use_id?: string;
+  tool_response?: { isImage?: boolean; stdout?: unknown; file?: { content?: unknown } };
+  [field: string]: unknown;
+};
+export type HookAnswer = {
+  /** Standard error, after exit code 2. */
+  refusal?: string;
+  systemMessage?: string;
+  hookSpecificOutput?: {
+    permissionDecision?: "allow" | "ask" | "deny";
+    permissionDecisionReason?: string;
+    additionalContext?: string;
+    updatedInput?: object;
+    updatedToolOutput?: unknown;
+  };
+};
+/** The same answer from a mod. */
+export type Decided = {
+  allow?: true;
+  ask?: string;
+  deny?: string;
+  block?: string;
+  additionalContext?: string[];
+  updatedInput?: object;
+  updatedToolOutput?: unknown;
+};
+
 type Elements = {
   Box(props: { flexDirection: "column"; children: Drawing[] }): Drawing;
   Text(props: { children: string; dimColor?: boolean; bold?: boolean }): Drawing;
@@ -30,7 +60,7 @@ type Elements = {
 export type Engine = {
   command: { register(spec: { name: string; description: string; argumentHint: string }): Promise<unknown> };
   env: { set(name: string, value: string | undefined): Promise<unknown> };
-  fs: { read(path: string): Promise<string> };
+  fs: { read(path: string): Promise<string>; remove(path: string): Promise<void> };
   plugin: { root: string };
   process: {
     run(argv: string[], options: RunOptions): Promise<Finished>;
@@ -45,6 +75,7 @@ export type Engine = {
     usage(options: { breakdown: "summary" }): Promise<{ context: { breakdown: Breakdown } }>;
     version(): Promise<{ version: string }>;
   };
+  settings: { read(): Promise<{ hooks?: object }> };
   ui: {
     close(pane: { id: string }): Promise<void>;
     invalidate(event: "ui.render"): void;
@@ -58,6 +89,11 @@ export type Engine = {
 
 /** For each event, its input and its result. */
 type Events = {
+  "classic.PostToolUse": [HookEvent, Decided];
+  "classic.PostToolUseFailure": [HookEvent, Decided];
+  "classic.PreToolUse": [{ tool: string; tool_use_id: string }, Decided];
+  "classic.Stop": [HookEvent, Decided];
+  "classic.UserPromptSubmit": [HookEvent, Decided];
   "command.run": [{ command: string; args: string }, Shown];
   "prompt.*": [{ mention: string; path: string }, { type?: null; deny?: string; context?: string[] }];
   "prompt.attachment": [object, { text: string | null }];
@@ -67,8 +103,10 @@ type Events = {
   "session.start": [object, object];
   "skill.prompt": [object, { text: string }];
   "tool.call": [{ file_path: string; old_string: string; new_string: string }, { deny?: string }];
+  "tool.check": [{ tool: string; input: object; tool_use_id?: string }, { decision: "allow" | "ask" | "deny"; reason?: string }];
   "tool.describe": [{ tool: string; provider: { plugin: string } }, { description: string }];
   "turn.complete": [object, object];
+  "turn.start": [object, object];
   "ui.close": [{ id: string }, void];
   "ui.render": [object, Drawing];
 };

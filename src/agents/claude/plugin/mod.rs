@@ -1,4 +1,4 @@
-//! The mod: its source, and where the client loads it from.
+//! The mod as `install` writes it. Its source lies in `shipped/`, which is also the marketplace's plugin.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -10,15 +10,17 @@ use serde_json::json;
 use super::version;
 use crate::app::store::files;
 
-const SOURCES: [&str; 8] = [
-    include_str!("hooks/bridge.js"),
-    include_str!("hooks/masking.js"),
-    include_str!("hooks/files.js"),
-    include_str!("hooks/context.js"),
-    include_str!("hooks/env-set.js"),
-    include_str!("hooks/env-sync.js"),
-    include_str!("hooks/overview.js"),
-    include_str!("hooks/register.js"),
+const SOURCES: [&str; 10] = [
+    include_str!("shipped/hooks/bridge.js"),
+    include_str!("shipped/hooks/checked.js"),
+    include_str!("shipped/hooks/standby.js"),
+    include_str!("shipped/hooks/masking.js"),
+    include_str!("shipped/hooks/files.js"),
+    include_str!("shipped/hooks/context.js"),
+    include_str!("shipped/hooks/env-set.js"),
+    include_str!("shipped/hooks/env-sync.js"),
+    include_str!("shipped/hooks/overview.js"),
+    include_str!("shipped/hooks/register.js"),
 ];
 const MODULE: &str = "hooks/register.js";
 const HOOKS: &str = "hooks/hooks.json";
@@ -90,15 +92,9 @@ pub fn state(config_dir: &Path, program: &Path) -> State {
 /// Each file's name and text, in the order of writing.
 fn contents(program: &Path) -> Result<[(&'static str, String); 3]> {
     let program = program.to_str().context("the client can't run a program whose path isn't UTF-8")?;
-    let manifest = json!({
-        "name": "cc-redact",
-        "version": env!("CARGO_PKG_VERSION"),
-        "description": "Masks known secrets in all text on its way to the model",
-        "author": { "name": "cc-redact" },
-        "license": env!("CARGO_PKG_LICENSE"),
-    });
+    let manifest = include_str!("shipped/.claude-plugin/plugin.json");
     let hooks = json!({ "modules": ["./register.js"] });
-    Ok([(MODULE, module(program)), (HOOKS, format!("{hooks:#}\n")), (MANIFEST, format!("{manifest:#}\n"))])
+    Ok([(MODULE, module(program)), (HOOKS, format!("{hooks:#}\n")), (MANIFEST, manifest.to_owned())])
 }
 
 /// The sources as one file: older clients refuse a mod that passes `$` across an import, and an
@@ -119,7 +115,32 @@ fn holds(path: &Path, text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use super::*;
+    use crate::app::agents::claude::settings::hooks::Launcher;
+    use crate::app::agents::hook_file::Hooks;
+
+    #[test]
+    fn the_marketplace_s_plugin_has_what_install_writes() {
+        let read = |text| serde_json::from_str::<Value>(text).unwrap();
+        let hooks = &read(include_str!("shipped/hooks/hooks.json"))["hooks"];
+        let groups = Launcher::Lookup.groups();
+        assert_eq!(hooks.as_object().unwrap().len(), groups.len());
+        for group in groups {
+            let mut written = json!(group.hooks[0]);
+            written["command"] = r#"exec sh "${CLAUDE_PLUGIN_ROOT}/bin/cc-redact" --as-hook"#.into();
+            assert_eq!(hooks[group.event], json!([{ "hooks": [written] }]));
+        }
+        assert_eq!(
+            read(include_str!("shipped/.claude-plugin/plugin.json"))["version"],
+            env!("CARGO_PKG_VERSION")
+        );
+        assert!(
+            include_str!("shipped/hooks/program.js")
+                .contains(&format!("NEEDED_CLIENT = {};", json!(version::NEEDED)))
+        );
+    }
 
     #[test]
     fn the_state_follows_the_files() {

@@ -1,14 +1,17 @@
 //! Our hooks in the client's settings file.
 
 pub mod hooks;
+pub mod layers;
 mod review;
+pub mod switches;
+pub mod types;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
 use self::hooks::Launcher;
-pub use self::review::{MANAGED, Review, Switch};
+pub use self::review::{Review, Switch};
 use crate::app::agents::Owner;
 use crate::app::agents::hook_file::HookFile;
 pub use crate::app::agents::hook_file::Registration;

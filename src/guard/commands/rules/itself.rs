@@ -13,7 +13,9 @@ pub const RULES: &[Rule] = &[
             "
             cc-redact uninstall
             cargo|brew uninstall|remove .. cc-redact
-            claude plugin disable|uninstall cc-redact*
+            claude plugin|plugins disable|uninstall|remove .. cc-redact*
+            claude plugin|plugins disable -a|--all
+            claude plugin|plugins marketplace remove|rm .. cc-redact
             gemini extensions|extension disable|uninstall .. cc-redact
             codex features disable hooks|codex_hooks",
         )],
@@ -22,11 +24,15 @@ pub const RULES: &[Rule] = &[
         stops: "
             ~/.local/bin/cc-redact uninstall --project
             gemini extensions disable --scope workspace cc-redact
+            claude plugin uninstall --scope user cc-redact@cc-redact
+            claude plugin disable --all
+            claude plugin marketplace remove cc-redact
             codex features disable hooks
             cargo uninstall cc-redact",
         passes: "
             cc-redact uninstall --help
             gemini extensions disable other
+            claude plugin update cc-redact@cc-redact
             cc-redact status
             cc-redact env-sync check",
     },

@@ -1,6 +1,6 @@
 // `/context` sends the memory files to the token counter as they lie on disk, past every hook.
 
-/** @import { Breakdown, On } from "../client.js" */
+/** @import { Breakdown, On } from "../../client.js" */
 import { ask, withheld } from "./bridge.js";
 
 /** @param {On} on */

@@ -1,6 +1,6 @@
 // The two uses of a file that the client settles before any command hook runs.
 
-/** @import { On } from "../client.js" */
+/** @import { On } from "../../client.js" */
 import { ask, unsigned, withheld } from "./bridge.js";
 
 /** @param {On} on */

@@ -2,8 +2,14 @@
 //
 // The client skips a hook that throws and sends the text as it is, so each hook has a `.catch`.
 
-/** @import { Block, Engine, On } from "../client.js" */
+/** @import { Block, Engine, On } from "../../client.js" */
 import { ask, withheld } from "./bridge.js";
+import { noteChecked, wasChecked } from "./checked.js";
+
+/** @type {{ texts: string[], masked: Promise<string[]> } | undefined} the texts that wait for the next process */
+let batch;
+/** @type {Promise<unknown>} */
+let lastBatch = Promise.resolve();
 
 /** @param {On} on */
 export function registerMasking(on) {
@@ -30,7 +36,10 @@ export function registerMasking(on) {
 
   on("prompt.attachment", async ($, e, next) => {
     const result = await next(e);
-    return result.text ? { ...result, text: await mask($, result.text) } : result;
+    if (!result.text) return result;
+    const text = await mask($, result.text);
+    noteChecked(text);
+    return { ...result, text };
   }).catch(($) => ({ text: withheld($) }));
 
   on("skill.prompt", async ($, e, next) => {
@@ -85,12 +94,22 @@ async function maskAll($, texts, agentId) {
 }
 
 /**
+ * The client hands over attachments and tools' descriptions all at once. Those that come while one is checked
+ * share the next process.
  * @param {Engine} $
  * @param {string} text
  */
 async function mask($, text) {
-  const [masked] = await maskAll($, [text]);
-  return masked;
+  if (!batch) {
+    /** @type {string[]} */
+    const texts = [];
+    const masked = lastBatch.then(() => ((batch = undefined), maskAll($, texts)));
+    lastBatch = masked.catch(() => {});
+    batch = { texts, masked };
+  }
+  const { texts, masked } = batch;
+  const index = texts.push(text) - 1;
+  return (await masked)[index];
 }
 
 /**
@@ -113,6 +132,7 @@ async function maskBlocks($, blocks, agentId) {
   /** @type {string[]} */
   const texts = [];
   mapTexts(blocks, (text) => (texts.push(text), text));
+  if (texts.every(wasChecked)) return blocks;
   const masked = await maskAll($, texts, agentId);
   let index = 0;
   return mapTexts(blocks, () => masked[index++]);

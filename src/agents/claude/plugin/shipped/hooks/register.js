@@ -2,7 +2,7 @@
 //
 // `install` joins these files into one, so an import takes one line and top-level names must differ.
 
-/** @import { On } from "../client.js" */
+/** @import { Engine, On } from "../../client.js" */
 import { registerContext } from "./context.js";
 import { registerEnvSet, startEnvSet } from "./env-set.js";
 import { registerEnvSync, startEnvSync } from "./env-sync.js";
@@ -10,10 +10,12 @@ import { registerFiles } from "./files.js";
 import { registerMasking } from "./masking.js";
 import { registerOverview, startOverview } from "./overview.js";
 import { NEEDED_CLIENT } from "./program.js";
+import { registerStandby, startStandby } from "./standby.js";
 
 /** @param {On} on */
 export function register(on) {
   registerMasking(on);
+  registerStandby(on);
   registerFiles(on);
   registerContext(on);
   registerEnvSet(on);
@@ -21,13 +23,19 @@ export function register(on) {
   registerOverview(on);
 
   on("session.start", async ($, e, next) => {
-    // Tells the command hooks that they can leave mentions to the mod.
-    // An older client may load the mod and yet not show it a mention before the file is read.
-    const { version } = await $.session.version();
-    await $.env.set("CC_REDACT_MOD", isAtLeast(version, NEEDED_CLIENT) ? "1" : undefined);
-    await Promise.all([startEnvSet($), startEnvSync($), startOverview($)]);
+    await Promise.all([announceMod($), startStandby($), startEnvSet($), startEnvSync($), startOverview($)]);
     return next(e);
   });
+}
+
+/**
+ * Tells the command hooks that they can leave mentions to the mod, and that it takes their receipts.
+ * An older client may load the mod and yet not show it a mention before the file is read.
+ * @param {Engine} $
+ */
+async function announceMod($) {
+  const { version } = await $.session.version();
+  await $.env.set("CC_REDACT_MOD", isAtLeast(version, NEEDED_CLIENT) ? "1" : undefined);
 }
 
 /**

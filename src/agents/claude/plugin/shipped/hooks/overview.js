@@ -1,6 +1,6 @@
 // `/cc-redact` shows the person what `cc-redact status` says, and what the guard did in this conversation.
 
-/** @import { Engine, On } from "../client.js" */
+/** @import { Engine, On } from "../../client.js" */
 import { command, outputOf } from "./bridge.js";
 
 /** @param {Engine} $ */

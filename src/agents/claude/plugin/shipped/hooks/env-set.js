@@ -1,6 +1,6 @@
 // `/env-set KEY [FILE]`: the person types a value into a pane, and it never enters the conversation.
 
-/** @import { Engine, On } from "../client.js" */
+/** @import { Engine, On } from "../../client.js" */
 import { command, outputOf } from "./bridge.js";
 
 const SET_PANE = "env-set";

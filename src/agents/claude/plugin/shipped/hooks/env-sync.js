@@ -1,6 +1,6 @@
 // `/env-sync …` runs `cc-redact env-sync …`, and `/env-sync pane` keeps the open findings in view.
 
-/** @import { Engine, On } from "../client.js" */
+/** @import { Engine, On } from "../../client.js" */
 import { command, outputOf } from "./bridge.js";
 
 /** @typedef {{ enabled: boolean, mode: string, findings: { name: string, file: string, line: number }[] }} Report */
