@@ -26,13 +26,11 @@ pub(super) fn proof_of_setting(text: &[u8], label: &Label) -> Proof {
 
 /// Whether a label and one word make up a line of settings, as in `requirepass …` or `ENV DB_PASSWORD …`.
 pub(super) fn is_directive(text: &[u8], label: &Label, start: usize) -> bool {
-    let words_before =
-        line_before(text, label.span.start).split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-    let line = line_before(text, label.span.start);
-    let is_short = words_before.count() <= 2 || has_word(line, "login set username");
-    is_short && {
-        let end = Literal::bare(text, start, b"=:").end;
-        ends_line(text, end + usize::from(byte_at(text, end) == b';'))
+    let end = Literal::bare(text, start, b"=:").end;
+    ends_line(text, end + usize::from(byte_at(text, end) == b';')) && {
+        let line = line_before(text, label.span.start);
+        let words_before = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        words_before.count() <= 2 || has_word(line, "login set username")
     }
 }
 

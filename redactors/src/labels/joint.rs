@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::literal::after_quote;
 use super::text::{
     after_blanks, byte_at, byte_before, contains, ends_line, is_quote, line_after, line_before, run,
-    run_back, starts_with,
+    run_back, starts_with, starts_with_sign,
 };
 use crate::secretlike::words::{has_word, is_any};
 
@@ -75,11 +75,6 @@ pub(super) fn after_label(text: &[u8], label: &Range<usize>) -> Option<(Joint, u
     (at > closed && !ends_line(text, at)).then_some((Joint::Blank, at))
 }
 
-/// The first byte settles nearly all, with no call of `memcmp`.
-fn starts_with_sign(text: &[u8], sign: &str) -> bool {
-    text.first() == sign.as_bytes().first() && text.starts_with(sign.as_bytes())
-}
-
 /// Skips what closes a label: `"]`, `')`, `**`, an array's `[32]`, and the `!` or `?` of a type.
 pub(super) fn after_closers(text: &[u8], mut at: usize) -> usize {
     for _ in 0..4 {
@@ -114,7 +109,7 @@ pub(super) fn in_sentence(text: &[u8], label: &Range<usize>, start: usize) -> Op
         "your generated generating new created temporary initial following copy save here";
     const NAMES_ANOTHER: &str = "id ids request trace hash digest sha commit fingerprint name file path at in from \
         failed error invalid expired expires version session uuid arn url prefix";
-    let (mut at, mut is_filler) = (start, true);
+    let (mut at, mut is_filler, mut passed) = (start, true, [&text[..0]; MOST_WORDS]);
     let is_announced = || {
         has_word(line_before(text, label.start), ANNOUNCES)
             || has_word(line_after(text, start), ANNOUNCES)
@@ -125,19 +120,22 @@ pub(super) fn in_sentence(text: &[u8], label: &Range<usize>, start: usize) -> Op
         let end = run(text, at, 80, |byte| byte > b' ');
         let (word, next) = (&text[at..end], after_blanks(text, end));
         let bare = word.strip_suffix(b":").unwrap_or(word);
-        if word.is_empty() || is_any(bare, NAMES_ANOTHER) || word.contains(&b'=') && word != b"=" {
+        if word.is_empty() || word.contains(&b'=') && word != b"=" {
             return None;
         }
-        is_filler &= is_any(bare, FILLERS) || !bare.iter().any(u8::is_ascii_alphabetic);
-        let goes_on = is_any(&text[next..run(text, next, 12, |byte| byte > b' ' && byte != b':')], FILLERS);
+        passed[count] = bare;
+        is_filler = is_filler && (is_any(bare, FILLERS) || !bare.iter().any(u8::is_ascii_alphabetic));
+        let goes_on =
+            || is_any(&text[next..run(text, next, 12, |byte| byte > b' ' && byte != b':')], FILLERS);
         let leads = is_any(word, "is = -")
             || (word == b"to" && text[..at].ends_with(b"set "))
             || (is_filler && is_any(word, "to be was now as") && (at > start || word != b"to"));
-        if bare.len() < word.len() || (leads && !goes_on && !text[next..].starts_with(b"for ")) {
-            return (is_filler
+        if bare.len() < word.len() || (leads && !goes_on() && !text[next..].starts_with(b"for ")) {
+            let is_value = is_filler
                 || (word == b"=" && count == 1 && text[label.clone()] == *b"PASSWORD")
-                || is_announced())
-            .then_some(next);
+                || is_announced();
+            return (is_value && !passed[..=count].iter().any(|word| is_any(word, NAMES_ANOTHER)))
+                .then_some(next);
         }
         at = next;
     }

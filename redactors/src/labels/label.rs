@@ -1,6 +1,8 @@
 //! Reads the label around an anchor, and tells what it says of the value that follows.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
 use super::text::{byte_before, run, run_back};
@@ -9,6 +11,7 @@ use crate::secretlike::{is_public, key_says_secret, looks_random};
 
 const LONGEST: usize = 96;
 const LONGEST_NAME: usize = 64;
+const MOST_REMEMBERED: usize = 3000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Says {
@@ -96,14 +99,8 @@ impl Label {
         let start = self.span.start;
         byte_before(text, start) == b'-' && !byte_before(text, start - 1).is_ascii_alphanumeric()
     }
-}
 
-/// What the labels of a text say. Most come many times.
-#[derive(Default)]
-pub(super) struct Labels<'a>(BTreeMap<&'a [u8], Option<Says>>);
-
-impl<'a> Labels<'a> {
-    pub fn at(&mut self, text: &'a [u8], mut span: Range<usize>) -> Option<Label> {
+    pub fn at(text: &[u8], mut span: Range<usize>) -> Option<Self> {
         // In prose a label has several words: `API key`, `page token`.
         let is_short =
             is_any(&text[span.clone()], "key keys token phrase") || text[span.clone()] == *b"password";
@@ -120,9 +117,23 @@ impl<'a> Labels<'a> {
         if text[..span.start].ends_with(b"checksum/") {
             return None;
         }
-        let says = *self.0.entry(&text[span.clone()]).or_insert_with_key(|label| says(label));
-        Some(Label { says: says?, span })
+        Some(Self { says: says_remembered(&text[span.clone()])?, span })
     }
+}
+
+/// The same as [`says`], which is slow. Most labels come many times, in one text and in the next.
+fn says_remembered(label: &[u8]) -> Option<Says> {
+    type Answers = HashMap<Box<[u8]>, Option<Says>, BuildHasherDefault<DefaultHasher>>;
+    thread_local!(static ANSWERS: RefCell<Answers> = RefCell::default());
+    if label.len() > LONGEST {
+        return None;
+    }
+    ANSWERS.with_borrow_mut(|answers| {
+        if answers.len() >= MOST_REMEMBERED {
+            answers.clear();
+        }
+        answers.get(label).copied().unwrap_or_else(|| *answers.entry(label.into()).or_insert(says(label)))
+    })
 }
 
 pub(super) fn says(label: &[u8]) -> Option<Says> {

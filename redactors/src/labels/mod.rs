@@ -55,8 +55,7 @@ pub fn find_labelled(text: &[u8]) -> Vec<Labelled> {
 
 /// Like [`find_labelled`]. A value that `is_known` counts under any password key, however weak it is.
 pub fn find_labelled_knowing(text: &[u8], is_known: &dyn Fn(&str) -> bool) -> Vec<Labelled> {
-    let mut scanner =
-        Scanner { text, is_known, found: Vec::new(), labels: Default::default(), read_to: ReadTo::default() };
+    let mut scanner = Scanner { text, is_known, found: Vec::new(), read_to: ReadTo::default() };
     anchors::for_each(text, &mut |anchor, at| scanner.look_at(anchor, at));
     let mut found = scanner.found;
     found.sort_by_key(|find| (find.span.start, std::cmp::Reverse((find.span.end, find.sureness))));
@@ -87,7 +86,6 @@ struct Scanner<'a> {
     text: &'a [u8],
     is_known: &'a dyn Fn(&str) -> bool,
     found: Vec<Labelled>,
-    labels: label::Labels<'a>,
     read_to: ReadTo,
 }
 

@@ -6,7 +6,7 @@ use super::Scanner;
 use super::judge::Proof;
 use super::label::Label;
 use super::literal::{LONGEST, Literal};
-use super::text::{byte_at, contains, line_after, line_before, run};
+use super::text::{byte_at, contains, line_after, line_before, run, starts_with_sign};
 use crate::secretlike::words::{has_word, is_name_byte};
 
 /// The first that a heading has parts its cells. Two blanks stand for two or more.
@@ -37,7 +37,7 @@ impl Scanner<'_> {
         };
         let Some(mut at) = bracket(open, b')') else { return false };
         let labels: Vec<_> =
-            cells(text, open + 1..at, ",").into_iter().map(|cell| self.labels.at(text, cell)).collect();
+            cells(text, open + 1..at, ",").into_iter().map(|cell| Label::at(text, cell)).collect();
         while let Some(open) = bracket(at, b'(').filter(|open| open - at < 32) {
             at = open;
             for label in &labels {
@@ -63,7 +63,9 @@ impl Scanner<'_> {
             return;
         }
         self.read_to.table = end;
-        if self.sql_rows(start..end) || text[start..end].iter().any(|byte| b"=:{'".contains(byte)) {
+        let is_code =
+            |byte: &u8| matches!(byte, b'=' | b':' | b'{' | b'\'' | b'[' | b'<' | b'>' | b'&' | b'!');
+        if self.sql_rows(start..end) || text[start..end].iter().any(is_code) {
             return;
         }
         let has = |border: &&str| super::text::contains(text[start..end].trim_ascii(), border);
@@ -76,7 +78,7 @@ impl Scanner<'_> {
         if !headings.iter().all(is_heading) || headings.iter().filter(|cell| !cell.is_empty()).count() < 2 {
             return;
         }
-        let labels: Vec<_> = headings.iter().map(|cell| self.labels.at(text, cell.clone())).collect();
+        let labels: Vec<_> = headings.iter().map(|cell| Label::at(text, cell.clone())).collect();
         let mut at = run(text, end, 2, |byte| b"\r\n".contains(&byte));
         while at < text.len() {
             let row = at..run(text, at, LONGEST, |byte| byte != b'\n');
@@ -109,7 +111,7 @@ fn cells(text: &[u8], line: Range<usize>, border: &str) -> Vec<Range<usize>> {
     for at in line.start..=line.end {
         is_quoted ^= border == "," && text.get(at) == Some(&b'"');
         // A heading's heavy border has light ones below it.
-        let borders = |border: &str| text[at..line.end].starts_with(border.as_bytes());
+        let borders = |border: &str| starts_with_sign(&text[at..line.end], border);
         if at >= start
             && (at == line.end || (!is_quoted && (borders(border) || (border == "┃" && borders("│")))))
         {

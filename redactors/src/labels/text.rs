@@ -45,6 +45,11 @@ pub(super) fn starts_with(text: &[u8], start: impl AsRef<[u8]>) -> bool {
     text.len() >= start.len() && text.iter().zip(start).all(|(left, right)| left.eq_ignore_ascii_case(right))
 }
 
+/// The first byte settles nearly all, with no call of `memcmp`.
+pub(super) fn starts_with_sign(text: &[u8], sign: &str) -> bool {
+    text.first() == sign.as_bytes().first() && text.starts_with(sign.as_bytes())
+}
+
 /// At most `most` bytes before a position.
 pub(super) fn before(text: &[u8], at: usize, most: usize) -> &[u8] {
     &text[at.saturating_sub(most)..at]

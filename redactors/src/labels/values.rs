@@ -20,7 +20,7 @@ impl Scanner<'_> {
         }
         let span = label::name_around(text, at + usize::from(!is_name_byte(text[at])));
         self.read_to.label = span.end;
-        let Some(mut label) = self.labels.at(text, span) else { return };
+        let Some(mut label) = Label::at(text, span) else { return };
         let joint = joint::after_label(text, &label.span);
         let is_signed_header =
             || label.says == Says::InQuery && has_word(line_before(text, label.span.start), "authorization");

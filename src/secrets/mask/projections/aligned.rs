@@ -21,6 +21,10 @@ pub(super) fn add_table(text: &[u8], line: Range<usize>, joined: &mut Projection
     if depth <= GAP.len() || first.len() <= depth || depth <= indent(first) + GAP.len() {
         return None;
     }
+    // A cell starts after a blank. In ASCII, a column is a byte.
+    if !first[depth - 1].is_ascii_whitespace() && first[..depth].is_ascii() {
+        return None;
+    }
     cells(first).take_while(|(column, _)| *column <= depth).find(|(column, _)| *column == depth)?;
     let (mut columns, mut start) = (BTreeMap::<usize, Vec<Range<usize>>>::new(), line.start);
     loop {

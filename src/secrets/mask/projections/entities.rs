@@ -23,7 +23,8 @@ const LATIN_1: &str = "\
 
 /// The length and the letter of the entity with which a text starts.
 pub(super) fn named(text: &[u8]) -> Option<(usize, char)> {
-    let name = &text[1..1 + text[1..].iter().take(LONGEST_NAME + 1).position(|&byte| byte == b';')?];
+    let length = text[1..].iter().take(LONGEST_NAME + 1).position(|byte| !byte.is_ascii_alphanumeric())?;
+    let name = text[1..=1 + length].strip_suffix(b";")?;
     let mut all = SIGNS.iter().copied().chain(LATIN_1.split(' ').zip('\u{a0}'..));
     all.find(|(known, _)| known.as_bytes() == name).map(|(_, letter)| (name.len() + 2, letter))
 }
