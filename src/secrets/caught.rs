@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use cc_redact_redactors::Secret;
 
-use super::mask::{Basis, Finding, masked};
+use super::mask::{Basis, Finding, masked, threads};
 use super::reveal::Reveal;
-use super::{Known, Scope};
+use super::{Known, Scope, samples};
 use crate::app::policy::{Kept, Policy};
 use crate::app::store::caught::{self, Caught, CaughtSecret};
 use crate::app::store::session::Session;
@@ -54,16 +54,21 @@ impl Scope<'_> {
         apply(&texts, found)
     }
 
+    /// What must be masked in each text on its way to the model.
     pub(crate) fn findings_in(&self, session: &Session, texts: &[&str]) -> Vec<Vec<Finding<'_>>> {
-        let size = texts.iter().map(|text| text.len()).sum();
-        let in_one = |text: &&str| {
-            let mut findings =
-                if text.len() < SHORTEST_TEXT { Vec::new() } else { self.findings(session, text, size) };
+        if texts.iter().all(|text| text.len() < SHORTEST_TEXT) {
+            return vec![Vec::new(); texts.len()];
+        }
+        let masker = self.masker(texts.iter().map(|text| text.len()).sum());
+        let mut found = threads::map(texts, |text| {
+            if text.len() < SHORTEST_TEXT { Vec::new() } else { masker.findings(text.as_bytes()) }
+        });
+        for (text, findings) in texts.iter().zip(&mut found) {
+            samples::leave_alone(self, session, text, findings);
             findings
                 .retain(|finding| !(matches!(finding.basis, Basis::Label(_)) && self.allows(finding.name)));
-            findings
-        };
-        texts.iter().map(in_one).collect()
+        }
+        found
     }
 
     /// Whether the settings say that values with this label are no secrets. The project's count only inside it.

@@ -24,14 +24,13 @@ use cc_redact_redactors::secretlike::Evidence;
 use inventory::Inventory;
 pub use inventory::remember;
 pub use known::{Known, KnownSecret, MOST_SECRETS};
-use mask::{Finding, Masker};
+use mask::Masker;
 pub use named::named_in_command;
 use sources::{Source, Sources};
 
 use crate::app::policy::{Kept, Policy, Standing};
 use crate::app::store::caught::{Caught, CaughtSecret};
 use crate::app::store::found::List;
-use crate::app::store::session::Session;
 
 /// The secrets that one event can meet. Which they are is settled when this is made, but they are read only
 /// when first needed, and never stored.
@@ -89,10 +88,12 @@ impl<'a> Scope<'a> {
             is_secret.then(|| Source::of(policy, path))?
         };
         let mut scope = Self::new(policy, self.named.clone()).after(&self.command);
+        let old_files = Vec::from_iter(searches::from_history(&self.command).filter_map(by_name));
         for text in texts.iter().map(|text| mask::plain(text.as_ref())) {
             scope.hunks.extend(diffs::hunks(&text, in_project));
-            let old_files = searches::from_history(&self.command).filter_map(by_name);
-            scope.hunks.extend(old_files.map(|file| (file, vec![searches::without_blame(&text)])));
+            scope
+                .hunks
+                .extend(old_files.iter().map(|file| (file.clone(), vec![searches::without_blame(&text)])));
             for (file, lines) in searches::lines(&text, by_name) {
                 // A watched file is better read whole: by itself, a line doesn't tell an id from a secret.
                 match file.evidence == Evidence::Shape && file.path.is_file() {
@@ -102,13 +103,6 @@ impl<'a> Scope<'a> {
             }
         }
         scope
-    }
-
-    /// What must be masked in a text on its way to the model. `expected` is as for [`Self::masker`].
-    fn findings(&self, session: &Session, text: &str, expected: usize) -> Vec<Finding<'_>> {
-        let mut findings = self.masker(expected).findings(text.as_bytes());
-        samples::leave_alone(self, session, text, &mut findings);
-        findings
     }
 
     fn with_caught(&self, caught: Vec<CaughtSecret>) -> Self {

@@ -10,6 +10,7 @@ use super::project::Project;
 use super::refusal::Refusal;
 use super::texts::{self, Text};
 use crate::app::agents::json;
+use crate::app::secrets::mask::threads;
 use crate::app::secrets::{self, Scope};
 
 /// Once this many bytes are remembered, texts that no request has repeated since the last time are forgotten.
@@ -96,15 +97,21 @@ impl History {
         let distinct = texts.iter().filter(|(digest, _)| listed.insert(*digest));
         let (old, mut due): (Vec<_>, Vec<_>) =
             distinct.partition(|(digest, _)| self.recent.contains_key(digest));
-        let mut plain =
-            due.iter().map(|(_, text)| decoded(&json[text.span.clone()])).collect::<Result<Vec<_>, _>>()?;
-
-        let policy = self.project.look();
-        let calls = due.iter().zip(&plain).filter(|((_, text), _)| NAMING_KEYS.contains(&text.key));
+        let string = |text: &Text| &json[text.span.clone()];
         // Only so many words of a command count, and the latest calls matter most.
-        let calls = calls.rev().map(|(_, call)| call.as_str()).collect::<Vec<_>>().join("\n");
-        let named = secrets::named_in_command(&policy, &calls);
-        secrets::remember(&policy, &named);
+        let calls = due.iter().rev().filter(|(_, text)| NAMING_KEYS.contains(&text.key));
+        let calls = calls.map(|(_, call)| decoded(string(call))).collect::<Result<Vec<_>, _>>()?.join("\n");
+        let look = || {
+            let policy = self.project.look();
+            let named = secrets::named_in_command(&policy, &calls);
+            secrets::remember(&policy, &named);
+            (policy, named)
+        };
+        let decode = || due.iter().map(|(_, text)| decoded(string(text))).collect::<Result<Vec<_>, _>>();
+        let size = due.iter().map(|(_, text)| text.span.len()).sum();
+        let ((policy, named), plain) = threads::both(look, decode, size);
+        let mut plain = plain?;
+
         let scope = Scope::new(&policy, named).after(&calls).showing(&plain);
         let secrets: HashSet<_, _> =
             scope.known().secrets.iter().map(|secret| self.digest(secret.value.expose())).collect();
@@ -115,7 +122,7 @@ impl History {
         for entry @ (digest, text) in old {
             let seen = &self.recent[digest];
             if seen.generation != self.generation {
-                plain.push(decoded(seen.masked.as_deref().unwrap_or(&json[text.span.clone()]))?);
+                plain.push(decoded(seen.masked.as_deref().unwrap_or(string(text)))?);
                 due.push(entry);
             }
         }

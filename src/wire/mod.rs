@@ -59,7 +59,7 @@ impl Proxy {
     ) -> Result<Arc<Server>> {
         let upstreams = Upstream::all(launch)?;
         let project = Project::open(places, Caller { session: Some(random_word()?), ..caller }, notices);
-        let server = Arc::new(Server::new(self.key, upstreams, History::new(project)));
+        let server = Arc::new(Server::new(self.key, upstreams, History::new(project))?);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(self.listener) })?;
         let serving = Arc::clone(&server).serve(listener);

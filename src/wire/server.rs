@@ -1,6 +1,7 @@
 //! Serves the agent: one request in, masked, sent on, and the answer handed back as it comes.
 
 use std::convert::Infallible;
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -14,6 +15,7 @@ use hyper::service::service_fn;
 use hyper::{HeaderMap, Request, Response, StatusCode, Uri};
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpListener;
+use tokio::runtime::{Builder, Runtime};
 use tokio::sync::Mutex;
 
 use super::body;
@@ -37,12 +39,15 @@ pub struct Server {
     key: String,
     upstreams: Vec<Upstream>,
     history: Arc<Mutex<History>>,
+    /// Lends one thread to masking. Several that took turns would each keep the memory of a request.
+    worker: Runtime,
     was_used: AtomicBool,
 }
 
 impl Server {
-    pub(super) fn new(key: String, upstreams: Vec<Upstream>, history: History) -> Self {
-        Self { key, upstreams, history: Arc::new(history.into()), was_used: false.into() }
+    pub(super) fn new(key: String, upstreams: Vec<Upstream>, history: History) -> io::Result<Self> {
+        let worker = Builder::new_current_thread().max_blocking_threads(1).build()?;
+        Ok(Self { key, upstreams, history: Arc::new(history.into()), worker, was_used: false.into() })
     }
 
     /// Looks at the secret files a last time, and returns whether the agent has sent us anything.
@@ -126,7 +131,7 @@ impl Server {
             return Ok((headers, bytes));
         }
         let mut history = Arc::clone(&self.history).lock_owned().await;
-        let work = tokio::task::spawn_blocking(move || {
+        let work = self.worker.spawn_blocking(move || {
             let masked = history.mask(&body::decompressed(&headers, &bytes)?)?;
             if masked.is_some() {
                 headers.remove(CONTENT_ENCODING);

@@ -127,6 +127,23 @@ fn a_file_that_a_call_names_counts() {
 }
 
 #[test]
+fn each_of_many_new_texts_gets_its_own_masks() {
+    let (provider, _sandbox, agent) = start();
+    let history = |known: &str, caught: &str| {
+        let text = |number: usize| {
+            let secret =
+                if number == 150 { &format!("api_token={caught}") } else { ["", known, caught][number % 3] };
+            format!("{} {secret}", "word ".repeat(200 + number))
+        };
+        conversation(&Vec::from_iter(Vec::from_iter((0..200).map(text)).iter().map(String::as_str)))
+    };
+    assert_eq!(
+        agent.sent(&provider, &history(SECRET, OTHER_SECRET)),
+        history(MASK, "{{REDACTED:api_token}}")
+    );
+}
+
+#[test]
 fn a_history_larger_than_what_is_remembered_stays_the_same() {
     let (provider, sandbox, agent) = start();
     let texts: Vec<_> =

@@ -10,6 +10,7 @@ mod projections;
 mod spelled;
 mod spellings;
 mod stream;
+pub(crate) mod threads;
 
 use std::borrow::Cow;
 use std::ops::Range;
