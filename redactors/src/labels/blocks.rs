@@ -41,11 +41,15 @@ impl Scanner<'_> {
                 continue;
             };
             let is_member = |key: &[u8]| label::says(&[b"secret_", key].concat()).is_some();
+            // As in `"maxTokens": {"maximum": 9007199254740991}`.
+            let is_count = label.says != Says::Password
+                && !value.is_quoted
+                && text[value.span.clone()].iter().all(u8::is_ascii_digit);
             let proof = match key {
                 Some(key) if is_any(key, "value default plaintext current") => {
                     context::proof_of_setting(text, label)
                 }
-                Some(key) if !is_group || !is_member(key) => continue,
+                Some(key) if !is_group || !is_member(key) || is_count => continue,
                 _ => Proof::Beside,
             };
             is_found |= self.judge(label, &value, proof);
