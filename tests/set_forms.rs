@@ -95,9 +95,14 @@ fn a_secret_is_generated_into_tfvars() {
         sandbox.mask(&sandbox.text("prod.tfvars")),
         "size = 2\ntags = { team = \"web\" }\ndb_password = \"{{REDACTED:db_password}}\"\n"
     );
+    assert_eq!(sandbox.bash("cc-redact set prod.tfvars db_password=x").decision(), "ask");
+}
+
+#[test]
+fn the_view_of_tfvars_points_to_set() {
+    let sandbox = Sandbox::new(&[(".redactcc", "*.tfvars\n"), ("prod.tfvars", "size = 1\n")]);
     let note = sandbox.before("Read", serde_json::json!({"file_path": "prod.tfvars"})).note();
     assert!(note.contains("set prod.tfvars KEY VALUE"), "{note}");
-    assert_eq!(sandbox.bash("cc-redact set prod.tfvars db_password=x").decision(), "ask");
 }
 
 #[test]
