@@ -47,7 +47,9 @@ fn route(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
             views().sweep();
             Session::new(&policy.places, caller.session.as_deref()).sweep();
             let rules = guard::commands::notice(policy).into_iter().chain(guard::commands::problems(policy));
-            walk(policy, caller).and(keep()).and(outgoing::tell_once(policy, caller, rules.collect()))
+            // Each prompt walks too.
+            let walked = if caller.is_unattended { Outcome::default() } else { walk(policy, caller) };
+            walked.and(keep()).and(outgoing::tell_once(policy, caller, rules.collect()))
         }
         Event::TurnEnd => {
             views().sweep_turn();

@@ -117,6 +117,8 @@ pub struct Caller {
     pub sees_all_text: bool,
     /// Whether the person has the env-sync pane open.
     pub has_pane: bool,
+    /// Whether a program drives the session, so that its first prompt follows its start at once.
+    pub is_unattended: bool,
     /// Whether the command runs on after its call has ended.
     pub in_background: bool,
     /// Nothing will really run, so nothing may be recorded.
@@ -125,7 +127,7 @@ pub struct Caller {
 
 impl Caller {
     pub fn new(words: &'static Words, can: Abilities) -> Self {
-        let (sees_all_text, has_pane, in_background, is_trial) = Default::default();
+        let (sees_all_text, has_pane, is_unattended, in_background, is_trial) = Default::default();
         Self {
             agent: "",
             words,
@@ -134,6 +136,7 @@ impl Caller {
             call: None,
             sees_all_text,
             has_pane,
+            is_unattended,
             in_background,
             is_trial,
         }

@@ -216,3 +216,20 @@ fn without_the_mod_a_mention_is_blocked_and_the_person_is_told_once() {
     sandbox.set_env("CC_REDACT_MOD", "1");
     assert!(prompt(&sandbox, "see @.env").is_silent());
 }
+
+#[test]
+fn a_later_walk_finds_what_has_come_into_folders_that_it_knows() {
+    let sandbox = Sandbox::with_git(&[("a/b/app.js", ""), ("c/d/values.txt", OTHER_SECRET)]);
+    let walk = || sandbox.event("UserPromptSubmit", json!({"prompt": "go"}));
+    // A folder that has only just changed is listed anew in any case.
+    (0..3).for_each(|_| drop(walk()));
+    assert_eq!(sandbox.output_of("./run", SECRET), SECRET);
+
+    sandbox.write("a/b/.env", format!("API_KEY={SECRET}\n"));
+    walk();
+    assert_eq!(sandbox.output_of("./run", SECRET), "{{REDACTED:API_KEY}}");
+
+    sandbox.write(".redactcc", "values.txt\n");
+    walk();
+    assert_ne!(sandbox.output_of("./run", OTHER_SECRET), OTHER_SECRET);
+}

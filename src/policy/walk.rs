@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::{Pattern, Policy, Standing, builtin, content};
 use crate::app::names;
+use crate::app::store::listings::{Kind, Listing, Listings};
 
 /// The walk stops after this many files and folders.
 pub const MOST_ENTRIES: usize = 500_000;
@@ -41,7 +42,7 @@ pub fn survey(policy: &Policy, folder: &Path) -> Survey {
 /// Goes `depth` levels down and looks at `most` entries at most, level by level: what a limit cuts
 /// off is the deepest.
 pub fn survey_within(policy: &Policy, folder: &Path, depth: usize, most: usize) -> Survey {
-    let mut survey = survey_noting(policy, folder, depth, most, None);
+    let mut survey = survey_noting(policy, folder, depth, most, None, None);
     let open = Vec::from_iter(survey.protected.extract_if(.., |file| policy.is_open_manifest(file)));
     survey.watched.extend(open);
     survey
@@ -54,37 +55,42 @@ pub(crate) fn survey_noting(
     depth: usize,
     most: usize,
     mut others: Option<&mut dyn FnMut(PathBuf)>,
+    mut listings: Option<&mut Listings>,
 ) -> Survey {
     let mut survey = Survey { complete: true, ..Survey::default() };
-    let (mut folders, mut seen) = (VecDeque::from([(folder.to_owned(), 1)]), 0);
-    let started = Instant::now();
+    let (mut folders, mut room) = (VecDeque::from([(folder.to_owned(), 1)]), most);
+    let deadline = Instant::now() + LONGEST;
     while survey.complete
         && let Some((folder, level)) = folders.pop_front()
     {
         let goes_by_name = policy.goes_by_name_in(&folder);
-        for (index, entry) in fs::read_dir(&folder).into_iter().flatten().flatten().enumerate() {
-            seen += 1;
-            if seen > most || (index % 1024 == 0 && started.elapsed() > LONGEST) {
-                survey.complete = false;
-                break;
-            }
-            let Ok(kind) = entry.file_type() else { continue };
-            let name = entry.file_name();
-            if kind.is_dir() {
-                if level < depth && !is_skipped(policy, &folder, &name.to_string_lossy()) {
-                    folders.push_back((entry.path(), level + 1));
+        let room_before = room;
+        let list = || list(&folder, goes_by_name, room_before, deadline);
+        let mut read = |listing: &Listing| {
+            survey.complete = listing.count <= room && Instant::now() < deadline;
+            room = room.saturating_sub(listing.count);
+            for (kind, name) in &listing.notable {
+                let (path, name) = (folder.join(name), name.to_string_lossy());
+                if *kind == Kind::Folder {
+                    folders.extend(
+                        (level < depth && !is_skipped(policy, &folder, &name)).then_some((path, level + 1)),
+                    );
+                    continue;
                 }
-                continue;
+                let name = name.to_ascii_lowercase();
+                let is_added = (*kind != Kind::File || !goes_by_name || builtin::may_match(&name))
+                    && survey.add(policy, path.clone(), *kind == Kind::Link);
+                if let Some(others) =
+                    others.as_mut().filter(|_| !is_added && content::may_be_configuration(&name))
+                {
+                    others(path);
+                }
             }
-            let mut name = name.into_string().unwrap_or_else(|name| name.to_string_lossy().into_owned());
-            name.make_ascii_lowercase();
-            let is_added = (!kind.is_file() || !goes_by_name || builtin::may_match(&name))
-                && survey.add(policy, entry.path(), kind.is_symlink());
-            if let Some(others) =
-                others.as_mut().filter(|_| !is_added && content::may_be_configuration(&name))
-            {
-                others(entry.path());
-            }
+        };
+        // With patterns of the person's, any name may be notable, and a kept listing would be the whole folder.
+        match listings.as_mut().filter(|_| goes_by_name) {
+            Some(listings) => listings.read(&folder, list, read),
+            None => read(&list().0),
         }
     }
     // Each call reads them in this order, and the nearest file should name a shared secret.
@@ -92,6 +98,35 @@ pub(crate) fn survey_noting(
         list.sort_by_cached_key(|path| (path.components().count(), path.clone()));
     }
     survey
+}
+
+/// The entries that the walk must look at, and whether the folder was read to its end. It stops at one more entry
+/// than there is `room` for.
+fn list(folder: &Path, goes_by_name: bool, room: usize, deadline: Instant) -> (Listing, bool) {
+    let mut listing = Listing::default();
+    let Ok(entries) = fs::read_dir(folder) else { return (listing, false) };
+    let mut is_whole = true;
+    for entry in entries {
+        listing.count += 1;
+        if listing.count > room || (listing.count % 1024 == 0 && Instant::now() >= deadline) {
+            return (listing, false);
+        }
+        let Ok((kind, name)) = entry.and_then(|entry| Ok((entry.file_type()?, entry.file_name()))) else {
+            is_whole = false;
+            continue;
+        };
+        let kinds =
+            [(kind.is_dir(), Kind::Folder), (kind.is_file(), Kind::File), (kind.is_symlink(), Kind::Link)];
+        let kind = kinds.into_iter().find(|(is_it, _)| *is_it).map_or(Kind::Other, |(_, kind)| kind);
+        let has_notable_name = || {
+            let name = name.to_string_lossy().to_ascii_lowercase();
+            builtin::may_match(&name) || content::may_be_configuration(&name)
+        };
+        if kind != Kind::File || !goes_by_name || has_notable_name() {
+            listing.notable.push((kind, name.into()));
+        }
+    }
+    (listing, is_whole)
 }
 
 /// The path itself and all below it, with nothing skipped and no link followed.

@@ -15,6 +15,7 @@ use crate::app::policy::{Policy, builtin};
 use crate::app::store::files;
 use crate::app::store::found::{Found, List};
 use crate::app::store::index::{self, Index};
+use crate::app::store::listings::Listings;
 use crate::app::{git, sys};
 
 /// The search by content stops this long after the walk, and goes on from there at the next walk.
@@ -44,15 +45,24 @@ impl Inventory {
             .files_in_home()
             .into_iter()
             .partition(|file| Source::by_name(policy, file.clone()).is_some());
+        let mut listings = Listings::load(&policy.places);
         let (mut found, searched, is_complete) = search(policy, &private, |others| {
             // A linked worktree lacks the git-ignored files of the main checkout, but its code may hold their values.
             for root in [policy.places.project.clone()].into_iter().chain(policy.main_checkout()) {
-                let survey = walk::survey_noting(policy, &root, usize::MAX, MOST_ENTRIES, Some(&mut *others));
+                let survey = walk::survey_noting(
+                    policy,
+                    &root,
+                    usize::MAX,
+                    MOST_ENTRIES,
+                    Some(&mut *others),
+                    Some(&mut listings),
+                );
                 index.files.extend(survey.protected.into_iter().chain(survey.watched));
                 index.files.extend(git_settings_with_secret(policy, &root));
                 index.is_complete &= survey.complete;
             }
         });
+        listings.save();
         index.files.extend(named);
         index.is_complete &= is_complete;
 

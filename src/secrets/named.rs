@@ -68,8 +68,14 @@ fn project_beside<'a>(policy: &Policy, folder: &'a Path) -> Option<&'a Path> {
 
 fn secret_files_in(policy: &Policy, root: &Path) -> Vec<PathBuf> {
     let mut others = Vec::new();
-    let survey =
-        walk::survey_noting(policy, root, DEPTH_BESIDE, MOST_BESIDE, Some(&mut |file| others.push(file)));
+    let survey = walk::survey_noting(
+        policy,
+        root,
+        DEPTH_BESIDE,
+        MOST_BESIDE,
+        Some(&mut |file| others.push(file)),
+        None,
+    );
     others.truncate(MOST_SEARCHED_BESIDE);
     [survey.protected, survey.watched, others].concat()
 }

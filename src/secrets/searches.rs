@@ -9,6 +9,10 @@ pub(super) fn lines<File>(text: &str, pick: impl Fn(&str) -> Option<File>) -> Ve
     let mut files = BTreeMap::<&str, (File, Vec<String>)>::new();
     let (mut heading, mut last_tried) = (None, "");
     for line in text.lines() {
+        // Most lines of a program are indented, and no such line starts with a path.
+        if heading.is_none() && line.starts_with(' ') {
+            continue;
+        }
         let title = title_in(line);
         let path = title.or_else(|| paths_before(line).filter(|path| is_path(path)).last());
         if let Some(path) = path.filter(|path| *path != last_tried && !files.contains_key(path)) {

@@ -82,7 +82,7 @@ impl Sources {
 }
 
 pub(super) fn directly_in(policy: &Policy, folder: &Path) -> Vec<PathBuf> {
-    let survey = walk::survey_noting(policy, folder, 1, MOST_IN_FOLDER, None);
+    let survey = walk::survey_noting(policy, folder, 1, MOST_IN_FOLDER, None, None);
     [survey.protected, survey.watched].concat()
 }
 

@@ -8,6 +8,7 @@ pub mod findings;
 pub mod found;
 pub mod heads;
 pub mod index;
+pub mod listings;
 pub mod log;
 mod path_text;
 pub mod scrubbed;

@@ -2,6 +2,7 @@
 
 mod access;
 mod child;
+mod disks;
 mod resolver;
 
 use std::ffi::OsStr;
@@ -15,6 +16,7 @@ use std::time::Duration;
 
 pub use access::inherit_access;
 pub use child::supervise;
+pub use disks::{disk_of, disk_that_stamps_folders};
 pub use resolver::use_built_in_resolver;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{Access, AtFlags, OFlags, accessat};

@@ -27,6 +27,11 @@ pub fn is_from_standby(request: &Value) -> bool {
     request["is_from_mod"] == true
 }
 
+/// Whether it does so after all hooks, when the call can no longer be changed.
+pub fn is_last_check(request: &Value) -> bool {
+    request["is_last_check"] == true
+}
+
 fn is_set(variable: &str) -> bool {
     env::var_os(variable).is_some_and(|value| value == "1")
 }
@@ -36,8 +41,9 @@ pub fn describe(request: &Value, caller: Caller) -> Caller {
         session: text(request, "session_id"),
         call: text(request, "tool_use_id"),
         sees_all_text: has_mod(),
-        can: Abilities { redirect: request["cannot_redirect"] != true, ..caller.can },
+        can: Abilities { redirect: !is_last_check(request), ..caller.can },
         has_pane: is_set("CC_REDACT_PANE"),
+        is_unattended: env::var_os("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|value| value == "0"),
         // The client also moves a command there when its time is up.
         in_background: request["tool_input"]["run_in_background"] == true
             || request["tool_response"].get("backgroundTaskId").is_some()
@@ -62,7 +68,9 @@ pub fn read(request: &mut Value) -> Result<Option<Event>> {
         }
         "UserPromptSubmit" => {
             let mentions = mentions(request["prompt"].as_str().unwrap_or_default());
-            Event::Prompt(Prompt { mentions, ..Prompt::default() })
+            // The mod masks a prompt, and is spared a second look where we find it clean after the walk.
+            let text = text(request, "prompt").filter(|prompt| has_mod() && !prompt.starts_with('/'));
+            Event::Prompt(Prompt { mentions, text, ..Prompt::default() })
         }
         "SessionStart" => Event::SessionStart,
         "Stop" => Event::TurnEnd,
