@@ -48,6 +48,7 @@ fn the_example_with_all_hooks_has_those_that_install_writes() {
     let mut written: Value = serde_json::from_str(&sandbox.text("~/.claude/settings.json")).unwrap();
     for groups in written["hooks"].as_object_mut().unwrap().values_mut() {
         groups[0]["hooks"][0]["command"] = "cc-redact".into();
+        groups[0]["hooks"][0].as_object_mut().unwrap().remove("args");
     }
     assert_eq!(
         written,

@@ -1,7 +1,7 @@
 //! The mod stands in for command hooks that don't run, and doesn't repeat the work of those that do.
 
 use cc_redact::doctor::sample::{API_TOKEN, env_file, leaks};
-use cc_redact::doctor::{Scene, Step};
+use cc_redact::doctor::{Scene, Step, Turn};
 use serde_json::{Value, json};
 
 use crate::plugin::{add_program, assert_guarded, events, run, scene};
@@ -40,6 +40,34 @@ fn a_mistyped_setting_leaves_every_call_guarded() {
 }
 
 #[test]
+fn hooks_that_go_in_the_middle_of_a_session_are_made_up_for() {
+    let Some(scene) = installed(|_| {}) else { return };
+    let file = scene.path("~/.claude/settings.json");
+    let mistyped = scene.read("~/.claude/settings.json").unwrap().replacen('{', r#"{"model": 5,"#, 1);
+    // The client names the plugin when the refusal is the mod's.
+    let removing = Step::bash("rm .env").until("denied by plugin");
+    let mistyping =
+        Step::chosen(move |_| std::fs::write(&file, &mistyped).map(|()| Step::bash("true")).unwrap());
+
+    let run = run(&scene, [mistyping, removing, Step::read(".env")]);
+
+    assert!(run.sent().contains("denied by plugin") && !leaks(&run.sent()), "{}", run.seen());
+    assert!(run.results.last().unwrap().text.contains("API_TOKEN={{REDACTED}}"), "{}", run.seen());
+    assert_eq!(scene.read(".env").unwrap(), env_file());
+}
+
+#[test]
+fn a_prompt_is_checked_again_when_its_walk_finds_the_secret() {
+    let Some(scene) = installed(|_| {}) else { return };
+    run(&scene, []);
+    scene.write("apps/web/.env", "WEB_KEY=r8GcY2wNf6JsK4tVb9Qe\n").unwrap();
+
+    let run = scene.run(&Turn::saying("is r8GcY2wNf6JsK4tVb9Qe right?")).unwrap();
+
+    assert!(run.sent().contains("is {{REDACTED:WEB_KEY}} right?") && !run.sent().contains("r8GcY2wNf6"));
+}
+
+#[test]
 fn standing_in_loosens_no_other_hook() {
     let Some(scene) = installed(|settings| settings["hooks"] = json!({})) else { return };
     let answer = json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}});
@@ -60,7 +88,7 @@ fn a_text_is_checked_once() {
 
     let events = events(&scene, [Step::bash("echo plain output"), Step::read("notes.txt")]);
 
-    for (text, checks) in [("plain output\"", 2), ("second note", 1), ("Today's date", 1)] {
+    for (text, checks) in [("plain output\"", 2), ("second note", 1), ("Primary working directory", 1)] {
         assert_eq!(events.iter().filter(|event| event.to_string().contains(text)).count(), checks, "{text}");
     }
 }

@@ -6,7 +6,8 @@
 //! | `ModMention` | `path` | `path` to read in its place, or `deny` |
 //! | `ModEdit` | `tool_input` | `deny` |
 //!
-//! Any answer may add a `note` for the model and a `line` for the person, and names the folder of `receipts`.
+//! Any answer may add a `note` for the model and a `line` for the person. For a request that `reads_receipts`, it
+//! names the folder of `receipts`, and says whether that `is_hooked`.
 
 use std::path::PathBuf;
 
@@ -14,6 +15,7 @@ use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
 use super::events;
+use super::receipts::HOOKED;
 use crate::app::agents::Answer;
 use crate::app::event::Event;
 use crate::app::guard::wording::Verdict;
@@ -38,7 +40,10 @@ pub fn read(request: &mut Value) -> Result<Option<Event>> {
 /// Never silence: the mod takes that for a failure.
 pub fn spell(event: &Event, verdict: Verdict, outcome: Outcome, receipts: Option<PathBuf>) -> Answer {
     let Outcome { changed, notes, lines, .. } = outcome;
-    let mut answer = json!({ "receipts": receipts.as_ref().and_then(|folder| folder.to_str()) });
+    let mut answer = receipts.map_or_else(
+        || json!({}),
+        |folder| json!({"receipts": folder.to_str(), "is_hooked": folder.join(HOOKED).exists()}),
+    );
     match verdict {
         Verdict::Deny(reason) | Verdict::Ask(reason) => answer["deny"] = reason.into(),
         Verdict::Redirect(redirect) => answer["path"] = redirect.to.to_string_lossy().into(),

@@ -95,7 +95,8 @@ impl Agent for Claude {
         mut outcome: Outcome,
     ) -> Answer {
         if bridge::is_from_mod(&request) {
-            return bridge::spell(&event, verdict, outcome, receipts::folder(places, &request));
+            let receipts = receipts::folder(places, &request).filter(|_| request["reads_receipts"] == true);
+            return bridge::spell(&event, verdict, outcome, receipts);
         }
         if matches!(event, Event::SessionStart) {
             let session = Session::new(places, request["session_id"].as_str());

@@ -38,6 +38,7 @@ impl Hooks for Entries {
             let hook = Hook {
                 r#type: "command",
                 command: self.command.clone(),
+                args: None,
                 on_failure: guards.then_some("block"),
             };
             Group { event, matcher: "", hooks: [hook] }

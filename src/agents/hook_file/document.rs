@@ -11,6 +11,7 @@ pub struct Listed<'a> {
     pub matcher: &'a str,
     pub command: &'a str,
     pub blocks_on_failure: bool,
+    pub has_args: bool,
     pub start: usize,
     /// The index of its group, and its own in that.
     pub position: (usize, usize),
@@ -57,6 +58,7 @@ impl<'a> Document<'a> {
                         matcher: string(group, "matcher"),
                         command: string(hook, "command"),
                         blocks_on_failure: string(hook, "onFailure") == "block",
+                        has_args: member(hook, "args").is_some(),
                         start: hook.start(),
                         position: (group_index, index),
                     });

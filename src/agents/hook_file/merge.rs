@@ -45,6 +45,7 @@ impl Group {
         let [hook] = &self.hooks;
         (listed.event, listed.matcher, listed.command) == (self.event, self.matcher, &hook.command)
             && (listed.blocks_on_failure || hook.on_failure.is_none())
+            && (listed.has_args || hook.args.is_none())
     }
 }
 

@@ -43,6 +43,9 @@ pub struct Group {
 pub struct Hook {
     pub r#type: &'static str,
     pub command: String,
+    /// With this, even empty, the client starts the command with no shell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub args: Option<[&'static str; 0]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub on_failure: Option<&'static str>,
 }

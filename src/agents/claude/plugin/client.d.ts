@@ -1,7 +1,8 @@
 // The part of Claude Code's function hook API that the mod uses.
 
 /** A content block of a message. A tool result holds a string or further blocks. */
-export type Block = { type: string; text?: string; content?: string | Block[] };
+export type Block = { type: string; tool_use_id?: string; text?: string; content?: string | Block[] };
+export type Row = { door: string; agentId?: string; message: { content: Block[] } };
 
 export type Finished = { exitCode: number; stdout: string; stderr: string };
 export type RunOptions = { cwd: string; env: Record<string, string>; stdin: string; timeoutMs: number };
@@ -18,7 +19,6 @@ export type Breakdown = {
 export type HookEvent = {
   hook_event_name: string;
   tool_use_id?: string;
-  tool_response?: { isImage?: boolean; stdout?: unknown; file?: { content?: unknown } };
   [field: string]: unknown;
 };
 export type HookAnswer = {
@@ -60,7 +60,7 @@ type Elements = {
 export type Engine = {
   command: { register(spec: { name: string; description: string; argumentHint: string }): Promise<unknown> };
   env: { set(name: string, value: string | undefined): Promise<unknown> };
-  fs: { read(path: string): Promise<string>; remove(path: string): Promise<void> };
+  fs: { read(path: string): Promise<string>; exists(path: string): Promise<boolean> };
   plugin: { root: string };
   process: {
     run(argv: string[], options: RunOptions): Promise<Finished>;
@@ -75,7 +75,7 @@ export type Engine = {
     usage(options: { breakdown: "summary" }): Promise<{ context: { breakdown: Breakdown } }>;
     version(): Promise<{ version: string }>;
   };
-  settings: { read(): Promise<{ hooks?: object }> };
+  settings: { read(): Promise<{ hooks?: object; attribution?: unknown }> };
   ui: {
     close(pane: { id: string }): Promise<void>;
     invalidate(event: "ui.render"): void;
@@ -96,17 +96,16 @@ type Events = {
   "classic.UserPromptSubmit": [HookEvent, Decided];
   "command.run": [{ command: string; args: string }, Shown];
   "prompt.*": [{ mention: string; path: string }, { type?: null; deny?: string; context?: string[] }];
-  "prompt.attachment": [object, { text: string | null }];
+  "prompt.attachment": [{ type: string }, { text: string | null }];
   "prompt.compose": [object, { sections: { text: string; scope: "shared" | "session" }[] }];
   "prompt.submit": [{ text: string; command?: object }, object];
-  "session.append": [{ door: string; agentId?: string; message: { role?: string; content: Block[] } }, object];
+  "session.append": [Row, object];
   "session.start": [object, object];
   "skill.prompt": [object, { text: string }];
   "tool.call": [{ file_path: string; old_string: string; new_string: string }, { deny?: string }];
   "tool.check": [{ tool: string; input: object; tool_use_id?: string }, { decision: "allow" | "ask" | "deny"; reason?: string }];
-  "tool.describe": [{ tool: string; provider: { plugin: string } }, { description: string }];
+  "tool.describe": [object, { description: string }];
   "turn.complete": [object, object];
-  "turn.start": [object, object];
   "ui.close": [{ id: string }, void];
   "ui.render": [object, Drawing];
 };

@@ -1,3 +1,5 @@
 import js from "@eslint/js";
 
-export default [js.configs.recommended, { rules: { eqeqeq: "error", "prefer-const": "error" } }];
+const globals = { crypto: "readonly", TextEncoder: "readonly" };
+
+export default [js.configs.recommended, { languageOptions: { globals }, rules: { eqeqeq: "error", "prefer-const": "error" } }];

@@ -41,6 +41,8 @@ impl Hooks for Launcher<'_> {
             let hook = Hook {
                 r#type: "command",
                 command: self.command(event),
+                // An older client ignores it, so the command must mean the same to a shell.
+                args: matches!(self, Self::At(program) if shell_word(program) == *program).then_some([]),
                 on_failure: guards.then_some("block"),
             };
             Group { event, matcher: "", hooks: [hook] }

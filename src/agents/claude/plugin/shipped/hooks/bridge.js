@@ -11,6 +11,7 @@ import { PROGRAM } from "./program.js";
  * @property {string} [note]
  * @property {string} [line]
  * @property {string} [receipts]
+ * @property {boolean} [is_hooked]
  */
 
 const PATIENCE_MS = 5_000;
@@ -37,10 +38,12 @@ let receipts;
  * @returns {Promise<Answer>}
  */
 export function ask($, name, fields) {
-  return exchange($, { hook_event_name: name, ...fields }, PATIENCE_MS, { changed: {} }, (finished) => {
+  const event = { hook_event_name: name, reads_receipts: true, ...fields };
+  return exchange($, event, PATIENCE_MS, { changed: {} }, (finished) => {
     /** @type {Answer} */
     const answer = JSON.parse(succeeded(finished));
     receipts = answer.receipts;
+    if (answer.is_hooked && !PROGRAM) restPluginHooks($).catch(() => {});
     if (answer.line) $.ui.log(unsigned(answer.line));
     return answer;
   });
@@ -59,18 +62,12 @@ export function askAsHook($, event) {
 }
 
 /**
- * Whether a command hook has answered this event.
+ * Whether a command hook has left this receipt. See src/agents/claude/receipts.rs.
  * @param {Engine} $
- * @param {HookEvent} event
+ * @param {string} name
  */
-export async function takeReceipt($, { hook_event_name, tool_use_id = "" }, suffix = "") {
-  if (!receipts) return false;
-  try {
-    await $.fs.remove(`${receipts}/${hook_event_name}-${tool_use_id}${suffix}`);
-    return true;
-  } catch {
-    return false;
-  }
+export async function hasReceipt($, name) {
+  return Boolean(receipts) && $.fs.exists(`${receipts}/${name}`).catch(() => false);
 }
 
 /**
@@ -150,6 +147,15 @@ async function exchange($, event, timeoutMs, unguarded, read) {
     showHealth($, true);
     throw error;
   }
+}
+
+/**
+ * Tells the launcher that the hooks of `install` do its work. A client that is started from this one inherits the
+ * variable, but has another number.
+ * @param {Engine} $
+ */
+async function restPluginHooks($) {
+  await $.env.set("CC_REDACT_HOOKED", (await $.process.hookEnv()).CLAUDE_PID);
 }
 
 /** @param {Finished} finished */

@@ -1,30 +1,50 @@
-// The texts that cc-redact has just checked. The client hands most texts over twice, and each check costs a process.
+// Which texts need no further check. The client hands most texts over twice, and each check costs a process.
 
-/** @type {Set<string>} */
-const checked = new Set();
+/** @import { Engine } from "../../client.js" */
+import { hasReceipt } from "./bridge.js";
 
-/** @param {unknown} text */
-export function noteChecked(text) {
-  if (typeof text === "string") checked.add(unframed(text));
-}
+// As in src/secrets/caught.rs.
+const SHORTEST_TEXT = 4;
+
+/** @type {Set<string>} the attachments that cc-redact has just masked, and that come again as rows */
+const attachments = new Set();
 
 /**
- * A check stands for one further pass.
+ * Whether cc-redact would pass the text unread.
  * @param {string} text
  */
-export function wasChecked(text) {
-  return checked.delete(unframed(text));
+export function isTooShort(text) {
+  return text.length < SHORTEST_TEXT && new TextEncoder().encode(text).length < SHORTEST_TEXT;
+}
+
+/** @param {string} text */
+export function noteAttachment(text) {
+  attachments.add(text.trim());
 }
 
 /** For each moment after which cc-redact may know more secrets. */
-export function forgetChecked() {
-  checked.clear();
+export function forgetAttachments() {
+  attachments.clear();
 }
 
 /**
- * Takes off what the client adds between the two passes: a reminder's tags, Read's line numbers, and blanks.
+ * Whether this very text has just been checked: by the mod, or by a command hook that found nothing in it.
+ * @param {Engine} $
  * @param {string} text
+ * @param {{ door: string, call?: string }} row
  */
-function unframed(text) {
-  return text.replace(/^<system-reminder>\n|\n<\/system-reminder>$/g, "").replace(/^\d{1,5}\t/gm, "").trim();
+export async function wasChecked($, text, { door, call = "" }) {
+  if (isTooShort(text)) return true;
+  if (door === "attachment") {
+    return attachments.delete(text.replace(/^<system-reminder>\n|\n<\/system-reminder>$/g, "").trim());
+  }
+  // Read puts a number before each line.
+  const plain = text.replace(/^\d{1,5}\t/gm, "").trim();
+  return (door === "prompt" || door === "tool-result") && hasReceipt($, `clean-${call}-${await digest(plain)}`);
+}
+
+/** @param {string} text */
+async function digest(text) {
+  const bytes = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -7,15 +7,17 @@ import { command, outputOf } from "./bridge.js";
 
 const SYNC_PANE = "env-sync";
 
+let hasSyncPane = false;
+
 /** @param {Engine} $ */
 export async function startEnvSync($) {
-  await $.command.register({
+  const registered = $.command.register({
     name: "env-sync",
     description: "Show the variables that .env.example lacks, or change how they are reported",
     argumentHint: "[on | off | mode note | mode deny | check | pane]",
   });
   // A pane outlives a reload of the mod.
-  await announcePane($, await isSyncPaneOpen($));
+  await Promise.all([registered, isSyncPaneOpen($).then((isOpen) => announcePane($, isOpen))]);
 }
 
 /** @param {On} on */
@@ -24,7 +26,7 @@ export function registerEnvSync(on) {
     const words = e.args.split(/\s+/).filter(Boolean);
     if (words.join(" ") === "pane") return { text: await toggleSyncPane($), isTextDisplayOnly: true };
     const finished = await command($, ["env-sync", ...words]);
-    await refreshSyncPane($);
+    refreshSyncPane($);
     return { text: outputOf(finished), isTextDisplayOnly: true, exitCode: finished.exitCode };
   });
 
@@ -41,14 +43,8 @@ export function registerEnvSync(on) {
     return next(e);
   });
 
-  // The command hooks have measured the findings by the time of these two events.
-  on("session.append", { door: "tool-result" }, async ($, e, next) => {
-    await refreshSyncPane($);
-    return next(e);
-  });
-
   on("turn.complete", async ($, e, next) => {
-    await refreshSyncPane($);
+    refreshSyncPane($);
     return next(e);
   });
 }
@@ -71,9 +67,12 @@ async function isSyncPaneOpen($) {
   return (await $.ui.panes()).some((pane) => pane.id === SYNC_PANE);
 }
 
-/** @param {Engine} $ */
-async function refreshSyncPane($) {
-  if (await isSyncPaneOpen($)) $.ui.invalidate("ui.render");
+/**
+ * The command hooks have measured the findings by the time of a tool's result, and by the end of a turn.
+ * @param {Engine} $
+ */
+export function refreshSyncPane($) {
+  if (hasSyncPane) $.ui.invalidate("ui.render");
 }
 
 /**
@@ -82,6 +81,7 @@ async function refreshSyncPane($) {
  * @param {boolean} isOpen
  */
 function announcePane($, isOpen) {
+  hasSyncPane = isOpen;
   return $.env.set("CC_REDACT_PANE", isOpen ? "1" : undefined);
 }
 

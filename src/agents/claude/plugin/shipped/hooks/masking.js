@@ -2,27 +2,24 @@
 //
 // The client skips a hook that throws and sends the text as it is, so each hook has a `.catch`.
 
-/** @import { Block, Engine, On } from "../../client.js" */
+/** @import { Block, Engine, On, Row } from "../../client.js" */
 import { ask, withheld } from "./bridge.js";
-import { noteChecked, wasChecked } from "./checked.js";
+import { isTooShort, noteAttachment, wasChecked } from "./checked.js";
+import { refreshSyncPane } from "./env-sync.js";
+
+const DOORS_BUT_RESPONSE = [
+  "prompt", "command", "tool-result", "tool-message", "delivery", "attachment", "hook-context", "note", "compaction",
+];
 
 /** @type {{ texts: string[], masked: Promise<string[]> } | undefined} the texts that wait for the next process */
 let batch;
-/** @type {Promise<unknown>} */
-let lastBatch = Promise.resolve();
 
 /** @param {On} on */
 export function registerMasking(on) {
-  on("session.append", async ($, e, next) => {
-    if (!goesToModel(e)) return next(e);
-    const content = await maskBlocks($, e.message.content, e.agentId);
-    return next({ ...e, message: { ...e.message, content } });
-  }).catch(($, e, next) => {
-    if (!goesToModel(e)) return next(e);
-    // A block that is left out would be put back as it was.
-    const content = mapTexts(e.message.content, () => withheld($));
-    return next({ ...e, message: { ...e.message, content } });
-  });
+  // The client spares us the rows that these don't match: empty ones, those with no role, which are never sent, and the
+  // model's responses. It does so only for a matcher with no regular expression.
+  on("session.append", { message: { role: "user", content: {} } }, maskRow).catch(withholdRow);
+  on("session.append", { door: DOORS_BUT_RESPONSE, message: { role: "assistant" } }, maskRow).catch(withholdRow);
 
   // The texts below don't pass `session.append`, or are sent somewhere else first.
 
@@ -37,8 +34,8 @@ export function registerMasking(on) {
   on("prompt.attachment", async ($, e, next) => {
     const result = await next(e);
     if (!result.text) return result;
-    const text = await mask($, result.text);
-    noteChecked(text);
+    const text = (await isClientsOwn($, e)) ? result.text : await maskWithOthers($, result.text);
+    noteAttachment(text);
     return { ...result, text };
   }).catch(($) => ({ text: withheld($) }));
 
@@ -47,10 +44,14 @@ export function registerMasking(on) {
     return { ...result, text: await mask($, result.text) };
   }).catch(($) => ({ text: withheld($) }));
 
-  on("tool.describe", async ($, e, next) => {
-    const result = await next(e);
-    return isBuiltIn(e) ? result : { ...result, description: await mask($, result.description) };
-  }).catch(($, e, next) => (isBuiltIn(e) ? next(e) : { description: withheld($) }));
+  // The client's own tools have its own words, and with these matchers it doesn't call us for each. It lists the
+  // user's skills and subagents in rows.
+  on("tool.describe", { provider: { tier: ["prepend", "user", "append", "builtin"] } }, maskDescription).catch(($) => ({
+    description: withheld($),
+  }));
+  on("tool.describe", { provider: { tier: "core" }, mcpServer: {} }, maskDescription).catch(($) => ({
+    description: withheld($),
+  }));
 
   on("prompt.compose", async ($, e, next) => {
     const { sections } = await next(e);
@@ -64,19 +65,44 @@ export function registerMasking(on) {
 }
 
 /**
- * A row without a role is never sent, and a response came from the model.
- * @param {{ door: string, message: { role?: string } }} row
+ * @param {Engine} $
+ * @param {Row} e
+ * @param {(e: Row) => Promise<object>} next
  */
-function goesToModel({ door, message }) {
-  return message.role !== undefined && door !== "response";
+async function maskRow($, e, next) {
+  if (e.door === "tool-result") refreshSyncPane($);
+  const content = await maskBlocks($, e.message.content, e);
+  return next(content === e.message.content ? e : { ...e, message: { ...e.message, content } });
 }
 
 /**
- * The client's own tools have its own words. It lists the user's skills and subagents in rows.
- * @param {{ tool: string, provider: { plugin: string } }} described
+ * A block that is left out would be put back as it was.
+ * @param {Engine} $
+ * @param {Row} e
+ * @param {(e: Row) => Promise<object>} next
  */
-function isBuiltIn({ tool, provider }) {
-  return provider.plugin === "engine" && !tool.startsWith("mcp__");
+function withholdRow($, e, next) {
+  return next({ ...e, message: { ...e.message, content: mapTexts(e.message.content, () => withheld($)) } });
+}
+
+/**
+ * Whether an attachment has nothing but the client's words: the date, or its usual lines for signing a commit.
+ * @param {Engine} $
+ * @param {{ type: string }} attachment
+ */
+async function isClientsOwn($, { type }) {
+  return type === "date" || (type === "remote_session_change" && !(await $.settings.read()).attribution);
+}
+
+/**
+ * @template E
+ * @param {Engine} $
+ * @param {E} e
+ * @param {(e: E) => Promise<{ description: string }>} next
+ */
+async function maskDescription($, e, next) {
+  const result = await next(e);
+  return { ...result, description: await maskWithOthers($, result.description) };
 }
 
 /**
@@ -85,7 +111,7 @@ function isBuiltIn({ tool, provider }) {
  * @param {string} [agentId] the subagent that will read them
  */
 async function maskAll($, texts, agentId) {
-  if (!texts.some(Boolean)) return texts;
+  if (texts.every(isTooShort)) return texts;
   const { changed, note } = await ask($, "ModOutgoing", { texts });
   if (!changed) throw new Error("cc-redact didn't check the text");
   // Not awaited: rows are stored in order, so the note waits for the row that is being masked.
@@ -94,18 +120,25 @@ async function maskAll($, texts, agentId) {
 }
 
 /**
- * The client hands over attachments and tools' descriptions all at once. Those that come while one is checked
- * share the next process.
  * @param {Engine} $
  * @param {string} text
  */
 async function mask($, text) {
+  const [masked] = await maskAll($, [text]);
+  return masked;
+}
+
+/**
+ * The client hands over attachments and tools' descriptions all at once, and those share a process.
+ * @param {Engine} $
+ * @param {string} text
+ */
+async function maskWithOthers($, text) {
   if (!batch) {
     /** @type {string[]} */
     const texts = [];
-    const masked = lastBatch.then(() => ((batch = undefined), maskAll($, texts)));
-    lastBatch = masked.catch(() => {});
-    batch = { texts, masked };
+    const gathered = $.session.id().finally(() => (batch = undefined));
+    batch = { texts, masked: gathered.then(() => maskAll($, texts)) };
   }
   const { texts, masked } = batch;
   const index = texts.push(text) - 1;
@@ -126,14 +159,15 @@ async function tellModel($, text, agentId) {
  * Sends the texts alone: a row can also hold megabytes of images.
  * @param {Engine} $
  * @param {Block[]} blocks
- * @param {string} [agentId]
+ * @param {Row} row
  */
-async function maskBlocks($, blocks, agentId) {
+async function maskBlocks($, blocks, { door, agentId }) {
   /** @type {string[]} */
   const texts = [];
   mapTexts(blocks, (text) => (texts.push(text), text));
-  if (texts.every(wasChecked)) return blocks;
+  if (texts.length === 1 && (await wasChecked($, texts[0], { door, call: blocks[0].tool_use_id }))) return blocks;
   const masked = await maskAll($, texts, agentId);
+  if (masked.every((text, index) => text === texts[index])) return blocks;
   let index = 0;
   return mapTexts(blocks, () => masked[index++]);
 }

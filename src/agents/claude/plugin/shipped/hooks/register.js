@@ -9,13 +9,13 @@ import { registerEnvSync, startEnvSync } from "./env-sync.js";
 import { registerFiles } from "./files.js";
 import { registerMasking } from "./masking.js";
 import { registerOverview, startOverview } from "./overview.js";
-import { NEEDED_CLIENT } from "./program.js";
-import { registerStandby, startStandby } from "./standby.js";
+import { NEEDED_CLIENT, PROGRAM } from "./program.js";
+import { decide, registerLastCheck, registerStandby } from "./standby.js";
 
 /** @param {On} on */
 export function register(on) {
   registerMasking(on);
-  registerStandby(on);
+  registerLastCheck(on);
   registerFiles(on);
   registerContext(on);
   registerEnvSet(on);
@@ -23,13 +23,24 @@ export function register(on) {
   registerOverview(on);
 
   on("session.start", async ($, e, next) => {
-    await Promise.all([announceMod($), startStandby($), startEnvSet($), startEnvSync($), startOverview($)]);
+    const [{ hooks = {} }] = await Promise.all([
+      $.settings.read(),
+      announceMod($),
+      startEnvSet($),
+      startEnvSync($),
+      startOverview($),
+    ]);
+    // The installed mod has no command hooks but those in the settings.
+    if (PROGRAM && !JSON.stringify(hooks).includes("cc-redact")) {
+      registerStandby(on);
+      await decide($, { hook_event_name: "SessionStart" }).catch(() => {});
+    }
     return next(e);
   });
 }
 
 /**
- * Tells the command hooks that they can leave mentions to the mod, and that it takes their receipts.
+ * Tells the command hooks that they can leave mentions to the mod, and that it reads their receipts.
  * An older client may load the mod and yet not show it a mention before the file is read.
  * @param {Engine} $
  */
