@@ -57,6 +57,17 @@ fn an_ignored_file_needs_less_proof() {
 }
 
 #[test]
+fn the_code_around_a_programs_secret_is_no_part_of_it() {
+    let lines =
+        ["secret_key_base = [tenant, '@'].compact.join(':')", "secret = Base64.strict_decode64(\"@\").strip"];
+    for line in lines {
+        let sandbox = started(&[("secret_token.rb", &line.replace('@', SECRET)), (".gitignore", "*.rb")]);
+        let template = line.replace('@', "#{secret}");
+        assert!(is_known(&sandbox, SECRET) && !is_known(&sandbox, &template), "{line}");
+    }
+}
+
+#[test]
 fn in_a_long_ignored_file_the_key_must_name_a_secret() {
     let comments = "# Each setting is explained at length.\n".repeat(200);
     for key in ["database_cipher_key", "encrypted_store_key"] {

@@ -174,10 +174,14 @@ fn random_values(path: &Path, text: &str) -> Vec<Position> {
     }
     let sign = if says_secret(path) { Sign::FileName } else { Sign::Randomness };
     let Some(scanned) = format_of(path).and_then(|format| scan(format, text).ok()) else {
-        let parts = opaque_parts(text)
-            .into_iter()
-            .filter(|part| sign == Sign::FileName && looks_random(&text[part.span.clone()]));
-        return parts.map(|part| Position { name: stem(path).into_owned(), span: part.span, sign }).collect();
+        // In a program a secret ends with its string. The code around it stands in other files too.
+        let is_program = names::is_in(&[PROGRAMS], &path.extension().unwrap_or_default().to_string_lossy());
+        let quotes: &[char] = if is_program { &['"', '\'', '`'] } else { &[] };
+        let words = opaque_parts(text).into_iter().flat_map(|part| text[part.span].split(quotes));
+        let random = words.filter(|word| sign == Sign::FileName && looks_random(word));
+        return random
+            .map(|word| Position { name: stem(path).into_owned(), span: span_in(text, word), sign })
+            .collect();
     };
     let needs_telling_key = is_longer_than(LARGEST_GUESSED);
     let random_value = |entry: &Entry| {
