@@ -6,6 +6,7 @@ pub(super) enum Anchor {
     Label,
     Url,
     Login,
+    Account,
     LoginCall,
     LoginCommand,
     WebKey,
@@ -17,7 +18,7 @@ pub(super) enum Anchor {
 }
 
 /// Each has three bytes or more, and matches in any letter case.
-const STEMS: [(Anchor, &str); 11] = [
+const STEMS: [(Anchor, &str); 12] = [
     (
         Anchor::Label,
         "pass,pwd,_pw,.pw,-pw,tpw,dpw,psw,psk,secret,token,key,auth,cred,bearer,jwt,hmac,salt,pepper,sig,cookie,sess,\
@@ -25,6 +26,7 @@ const STEMS: [(Anchor, &str); 11] = [
     ),
     (Anchor::Url, r"://,:\/\/"),
     (Anchor::Login, "@tcp(,@unix(,thin:"),
+    (Anchor::Account, "superuser,_user,_login,_admin,_account"),
     (Anchor::LoginCall, "login(,nnect(,nection(,pdo(,mysqli("),
     (Anchor::LoginCommand, "sqlplus ,add_user ,htpasswd -,vault login ,mc alias set "),
     (Anchor::WebKey, "kty"),

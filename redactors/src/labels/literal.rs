@@ -102,6 +102,13 @@ pub(super) fn after_quote(text: &[u8], at: usize) -> Option<usize> {
     }
 }
 
+/// Where the password starts in `user:password`. The user may be a mail address.
+pub(super) fn after_user(text: &[u8], start: usize) -> Option<usize> {
+    let name = run(text, start, 20, is_name_byte);
+    let end = if byte_at(text, name) == b'@' { run(text, name + 1, 64, is_name_byte) } else { name };
+    (end > start + 2 && byte_at(text, end) == b':' && byte_at(text, end + 1) != b'/').then_some(end + 1)
+}
+
 /// Whether `name=` or `name:` starts here. A connection string's names have spaces: `User Id=`.
 fn starts_pair(text: &[u8], at: usize) -> bool {
     let at = if text[at..].starts_with(b"amp;") { at + 4 } else { at };

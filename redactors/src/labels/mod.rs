@@ -107,6 +107,7 @@ impl Scanner<'_> {
             Anchor::Label => self.label(at),
             Anchor::Url => self.url(at),
             Anchor::Login => self.login_without_scheme(at),
+            Anchor::Account => self.account(at),
             Anchor::LoginCall => self.login_call(at),
             Anchor::LoginCommand => self.login_command(at),
             Anchor::WebKey => self.web_key(at),

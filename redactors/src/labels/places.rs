@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::joint::{self, Joint};
 use super::judge::Proof;
 use super::label::{self, Label, Says};
-use super::literal::{LONGEST, Literal};
+use super::literal::{LONGEST, Literal, after_quote, after_user};
 use super::text::{after, after_blanks, byte_at, byte_before, is_base64, line_before, run, run_back};
 use super::{Scanner, Sureness, judge};
 use crate::secretlike::words::{ends_in_any, has_word, is_any, is_name_byte};
@@ -94,6 +95,19 @@ impl Scanner<'_> {
             }
         } else {
             self.oracle_login(at + "thin:".len());
+        }
+    }
+
+    /// `CREATE_SUPERUSER=user:password`.
+    pub(super) fn account(&mut self, at: usize) {
+        let text = self.text;
+        let Some((Joint::Sign, start)) = joint::after_label(text, &label::name_around(text, at)) else {
+            return;
+        };
+        let start = after_quote(text, start).unwrap_or(start);
+        if let Some(password) = after_user(text, start) {
+            let end = run(text, password, 128, |byte| byte > b' ' && !b"\"'`\\,;".contains(&byte));
+            self.password(password..end, Proof::Beside);
         }
     }
 

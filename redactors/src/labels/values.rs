@@ -3,7 +3,7 @@
 use super::joint::{self, Joint};
 use super::judge::{self, Proof};
 use super::label::{self, LOGINS, Label, Says};
-use super::literal::{Literal, after_mark, secret_part};
+use super::literal::{Literal, after_mark, after_user, secret_part};
 use super::text::{after, before, byte_at, byte_before, is_base64, is_quote, line_before, run};
 use super::{Scanner, Sureness, context};
 use crate::secretlike::words::{ends_in_any, has_word, is_any, is_name_byte};
@@ -170,10 +170,11 @@ fn credential_in(text: &[u8], label: &Label, literal: Literal, proof: Proof) -> 
         {
             (Literal::bare(text, first.end + 1, b""), Says::Secret, Proof::Place)
         }
-        [b':', next, ..]
-            if next != b'/' && first.len() > 2 && first.end < span.end && has_word(name, LOGINS) =>
+        _ if let Some(start) = after_user(text, span.start)
+            && start <= span.end
+            && has_word(name, LOGINS) =>
         {
-            (Literal { span: first.end + 1..span.end, ..literal }, Says::Password, Proof::Beside)
+            (Literal { span: start..span.end, ..literal }, Says::Password, Proof::Beside)
         }
         _ if label.says == Says::Vague => (literal, context::says_here(text, label, &text[span]), proof),
         _ => (literal, label.says, proof),
