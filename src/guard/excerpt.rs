@@ -35,7 +35,8 @@ pub fn attach(policy: &Policy, mut outcome: Outcome, is_wanted: impl Fn(&str) ->
         shown.truncate(shown.rfind('\n').unwrap_or(shown.len()));
         shown += &format!("\n[cut after {} of {} lines]", shown.lines().count(), text.lines().count());
     }
-    outcome.attachment =
-        format!("\nIn its place, the {what} of {name}, with placeholders for the values:\n{shown}");
+    outcome.attachment = format!(
+        "\nNothing of this call ran. In its place, the {what} of {name}, with placeholders for the values:\n{shown}"
+    );
     outcome
 }
