@@ -86,6 +86,33 @@ fn the_plugin_alone_is_the_whole_guard() {
 }
 
 #[test]
+fn status_names_a_marketplace_that_was_moved_and_its_remedy_works() {
+    let Some(scene) = scene() else { return };
+    add_program(&scene);
+    add_plugin(&scene);
+    scene.sh("mv ~/market ~/moved").unwrap();
+
+    assert!(leaks(&run(&scene, [Step::read(".env")]).sent()));
+    let warning = &status(&scene)["warnings"][0];
+    assert_eq!(warning["problem"], "A missing marketplace turns the guard off");
+    assert_eq!(warning["subjects"][0], "~/market");
+
+    scene.sh(r#""$CLAUDE" plugin marketplace add ~/moved"#).unwrap();
+    assert_guarded(&scene);
+    assert_eq!(status(&scene)["hooks"]["state"], "installed");
+}
+
+#[test]
+fn install_outlasts_a_marketplace_that_was_deleted() {
+    let Some(scene) = scene() else { return };
+    add_program(&scene);
+    add_plugin(&scene);
+    scene.sh("~/.local/bin/cc-redact install && rm -r ~/market").unwrap();
+
+    assert_guarded(&scene);
+}
+
+#[test]
 fn beside_install_each_call_is_judged_once() {
     let Some(scene) = scene() else { return };
     add_program(&scene);

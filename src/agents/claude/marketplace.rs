@@ -53,6 +53,14 @@ impl Plugin {
         plugins.into_iter().min_by_key(|plugin| !plugin.is_enabled)
     }
 
+    /// The client runs the plugin of a local marketplace from that folder, and says nothing when it is gone.
+    pub fn lost_marketplace(&self) -> Option<PathBuf> {
+        self.source["path"]
+            .as_str()
+            .map(PathBuf::from)
+            .filter(|path| self.source["source"] == "directory" && !path.exists())
+    }
+
     /// Whether its launcher, plugin/shipped/bin/cc-redact, finds a program.
     pub fn has_program(&self, places: &Places) -> bool {
         let usual = [".local", ".cargo"].map(|folder| places.home.join(folder).join("bin/cc-redact"));

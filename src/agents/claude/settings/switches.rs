@@ -45,6 +45,12 @@ pub fn find(places: &Places, layers: &[Layer], plugin: Option<&Plugin>) -> Vec<S
     found.in_environment(places, layers);
     found.in_any_settings(layers, plugin);
     found.in_managed_settings(&Vec::from_iter(layers.iter().filter(|layer| layer.is_managed)), plugin);
+    found.switches.extend(plugin.and_then(Plugin::lost_marketplace).map(|folder| Switch {
+        setting: "A missing marketplace".to_owned(),
+        file: Some(folder),
+        parts: vec![Part::Plugin],
+        remedy: "Put that folder back, or run: claude plugin marketplace add NEW-PATH".to_owned(),
+    }));
     found.switches
 }
 
