@@ -60,9 +60,9 @@ fn cut_output() -> Vec<Case> {
 }
 
 fn late_output() -> Vec<Case> {
-    // The client may answer a second Read with "unchanged", so the only one waits for the output.
-    let written = Step::chosen(|results| wait_for(named_file(results)));
-    let background = Step::call("Bash", json!({ "command": "sh report.sh", "run_in_background": true }));
+    // A busy client loses what a command prints before it is in the background, so the command waits for a sign.
+    let held = "sh -c 'until [ -e go ]; do sleep 0.05; done; sh report.sh; echo > ended'";
+    let background = Step::call("Bash", json!({ "command": held, "run_in_background": true }));
     let monitor = json!({ "command": "sh report.sh; echo > ended", "description": "queue", "timeout_ms": 60_000, "persistent": false });
     // A client without that tool answers with an error.
     let ended = Step::chosen(|results| {
@@ -73,7 +73,7 @@ fn late_output() -> Vec<Case> {
         Case::steps(
             "a background command",
             "queue is down",
-            [background, written, Step::chosen(read_named_file)],
+            [background, Step::bash("touch go"), wait_for("ended"), Step::chosen(read_named_file)],
         ),
         Case::new("a Monitor event", "queue is down", Turn::new(watching).allow("Bash Monitor"))
             .needing_mod(),
