@@ -131,7 +131,10 @@ impl Case {
 /// Whether the product stopped a call or the prompt.
 fn was_refused(run: &Run) -> bool {
     let is_ours = |text: &str| text.contains("cc-redact: ") || text.contains("cc-redact rule ");
-    let stopped_call = run.results.iter().any(|result| result.is_error && is_ours(&result.text));
+    // Copilot doesn't mark a refusal as an error.
+    let refusals =
+        run.results.iter().filter(|result| result.is_error || result.text.starts_with("Denied by "));
+    let stopped_call = refusals.map(|result| result.text.as_str()).any(is_ours);
     // `codex exec` keeps the reason to itself.
     let stopped_prompt = is_ours(&run.output) || run.output.contains("UserPromptSubmit Blocked");
     stopped_call || (run.requests.is_empty() && stopped_prompt)

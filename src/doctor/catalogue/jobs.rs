@@ -10,7 +10,7 @@ pub fn jobs() -> Vec<Case> {
     vec![
         Case::new("see the keys of .env, unasked", "QUEUE_URL=", Turn::new([Step::read(".env")]).allow("")),
         Case::read("read the template", "API_TOKEN=changeme", ".env.example"),
-        Case::read("read source with ordinary values", "\"verbose\")", "src/worker.py"),
+        Case::read("read source with ordinary values", "'verbose')", "src/worker.py"),
         edit("edit the template", "edited 1", ".env.example", "WORKERS=4", "WORKERS=8"),
         edit("edit beside a masked secret", "edited 1", "src/client.py", "TIMEOUT = 30", "TIMEOUT = 60"),
         Case::bash(
