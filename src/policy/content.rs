@@ -174,14 +174,7 @@ fn random_values(path: &Path, text: &str) -> Vec<Position> {
     }
     let sign = if says_secret(path) { Sign::FileName } else { Sign::Randomness };
     let Some(scanned) = format_of(path).and_then(|format| scan(format, text).ok()) else {
-        // In a program a secret ends with its string. The code around it stands in other files too.
-        let is_program = names::is_in(&[PROGRAMS], &path.extension().unwrap_or_default().to_string_lossy());
-        let quotes: &[char] = if is_program { &['"', '\'', '`'] } else { &[] };
-        let words = opaque_parts(text).into_iter().flat_map(|part| text[part.span].split(quotes));
-        let random = words.filter(|word| sign == Sign::FileName && looks_random(word));
-        return random
-            .map(|word| Position { name: stem(path).into_owned(), span: span_in(text, word), sign })
-            .collect();
+        return if sign == Sign::FileName { random_words(path, text) } else { Vec::new() };
     };
     let needs_telling_key = is_longer_than(LARGEST_GUESSED);
     let random_value = |entry: &Entry| {
@@ -201,6 +194,17 @@ fn random_values(path: &Path, text: &str) -> Vec<Position> {
         })
     };
     scanned.entries.iter().filter_map(random_value).collect()
+}
+
+/// The secrets of a file in no known format, whose name says that it holds some.
+fn random_words(path: &Path, text: &str) -> Vec<Position> {
+    // In a program a secret ends with its string. The code around it stands in other files too.
+    let is_program = names::is_in(&[PROGRAMS], &path.extension().unwrap_or_default().to_string_lossy());
+    let quotes: &[char] = if is_program { &['"', '\'', '`'] } else { &[] };
+    let words = opaque_parts(text).into_iter().flat_map(|part| text[part.span].split(quotes));
+    let position =
+        |word| Position { name: stem(path).into_owned(), span: span_in(text, word), sign: Sign::FileName };
+    words.filter(|word| looks_random(word)).map(position).collect()
 }
 
 /// With nothing else to go by, a short value, a digest or a UUID isn't enough.
