@@ -46,12 +46,8 @@ export function registerMasking(on) {
 
   // The client's own tools have its own words, and with these matchers it doesn't call us for each. It lists the
   // user's skills and subagents in rows.
-  on("tool.describe", { provider: { tier: ["prepend", "user", "append", "builtin"] } }, maskDescription).catch(($) => ({
-    description: withheld($),
-  }));
-  on("tool.describe", { provider: { tier: "core" }, mcpServer: {} }, maskDescription).catch(($) => ({
-    description: withheld($),
-  }));
+  on("tool.describe", { provider: { tier: ["prepend", "user", "append", "builtin"] } }, maskDescription).catch(withholdDescription);
+  on("tool.describe", { provider: { tier: "core" }, mcpServer: {} }, maskDescription).catch(withholdDescription);
 
   on("prompt.compose", async ($, e, next) => {
     const { sections } = await next(e);
@@ -103,6 +99,11 @@ async function isClientsOwn($, { type }) {
 async function maskDescription($, e, next) {
   const result = await next(e);
   return { ...result, description: await maskWithOthers($, result.description) };
+}
+
+/** @param {Engine} $ */
+function withholdDescription($) {
+  return { description: withheld($) };
 }
 
 /**
