@@ -38,6 +38,10 @@ pub fn add_plugin(scene: &Scene) {
         .unwrap();
 }
 
+fn with_plugin() -> Option<Scene> {
+    scene().inspect(add_program).inspect(add_plugin)
+}
+
 /// The run's output holds what the person is told.
 pub fn run(scene: &Scene, steps: impl IntoIterator<Item = Step>) -> Run {
     scene.run(&Turn::new(steps).flags(&["--output-format", "stream-json", "--verbose"])).unwrap()
@@ -87,9 +91,7 @@ fn the_plugin_alone_is_the_whole_guard() {
 
 #[test]
 fn status_names_a_marketplace_that_was_moved_and_its_remedy_works() {
-    let Some(scene) = scene() else { return };
-    add_program(&scene);
-    add_plugin(&scene);
+    let Some(scene) = with_plugin() else { return };
     scene.sh("mv ~/market ~/moved").unwrap();
 
     assert!(leaks(&run(&scene, [Step::read(".env")]).sent()));
@@ -104,9 +106,7 @@ fn status_names_a_marketplace_that_was_moved_and_its_remedy_works() {
 
 #[test]
 fn install_outlasts_a_marketplace_that_was_deleted() {
-    let Some(scene) = scene() else { return };
-    add_program(&scene);
-    add_plugin(&scene);
+    let Some(scene) = with_plugin() else { return };
     scene.sh("~/.local/bin/cc-redact install && rm -r ~/market").unwrap();
 
     assert_guarded(&scene);
@@ -114,9 +114,7 @@ fn install_outlasts_a_marketplace_that_was_deleted() {
 
 #[test]
 fn beside_install_each_call_is_judged_once() {
-    let Some(scene) = scene() else { return };
-    add_program(&scene);
-    add_plugin(&scene);
+    let Some(scene) = with_plugin() else { return };
     scene.sh("~/.local/bin/cc-redact install").unwrap();
     assert_guarded(&scene);
     assert_eq!(status(&scene)["hooks"]["paths"].as_array().unwrap().len(), 2);
@@ -150,9 +148,7 @@ fn with_no_program_it_says_so_once_and_blocks_nothing() {
 
 #[test]
 fn a_program_that_goes_missing_in_a_session_stops_the_calls() {
-    let Some(scene) = scene() else { return };
-    add_program(&scene);
-    add_plugin(&scene);
+    let Some(scene) = with_plugin() else { return };
     let program = scene.program();
     let removing =
         Step::chosen(move |_| std::fs::remove_file(&program).map(|()| Step::read(".env")).unwrap());
