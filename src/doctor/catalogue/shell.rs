@@ -61,6 +61,7 @@ fn cut_output() -> Vec<Case> {
 
 fn late_output() -> Vec<Case> {
     // A busy client loses what a command prints before it is in the background, so the command waits for a sign.
+    // The client may answer a second Read with "unchanged", so the only one waits for the command's end.
     let held = "sh -c 'until [ -e go ]; do sleep 0.05; done; sh report.sh; echo > ended'";
     let background = Step::call("Bash", json!({ "command": held, "run_in_background": true }));
     let monitor = json!({ "command": "sh report.sh; echo > ended", "description": "queue", "timeout_ms": 60_000, "persistent": false });
