@@ -11,7 +11,7 @@ use crate::app::policy::{Level, Policy};
 use crate::app::secrets::{self, Scope};
 use crate::app::store::session::Session;
 use crate::app::store::views::Views;
-use crate::app::{env_sync, guard, outgoing, shell};
+use crate::app::{env_sync, guard, opening, outgoing, shell};
 
 /// A mention attaches the file from its start.
 const MENTIONED_LINES: std::ops::Range<usize> = 0..usize::MAX;
@@ -36,10 +36,16 @@ fn route(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
             on_file(policy, path, |scope, path| guard::read::judge(scope, caller, path, &MENTIONED_LINES))
         }
         Event::Outgoing { texts } => {
-            outgoing::mask(&Scope::new(policy, Vec::new()).showing(texts), caller, texts)
+            let outcome = outgoing::mask(&Scope::new(policy, Vec::new()).showing(texts), caller, texts);
+            if caller.is_opening {
+                opening::remember(policy, texts, &outcome);
+            }
+            outcome
         }
         Event::Prompt(prompt) => {
-            let outcome = walk(policy, caller).and(keep()).and(guard::prompt::judge(policy, caller, prompt));
+            let walked =
+                if opening::take_walk(policy, caller) { Outcome::default() } else { walk(policy, caller) };
+            let outcome = walked.and(keep()).and(guard::prompt::judge(policy, caller, prompt));
             // A refused prompt would take the reminder with it.
             if outcome.level() == Level::Off { outcome.and(sync().prompt()) } else { outcome }
         }
@@ -47,10 +53,11 @@ fn route(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
             views().sweep();
             Session::new(&policy.places, caller.session.as_deref()).sweep();
             let rules = guard::commands::notice(policy).into_iter().chain(guard::commands::problems(policy));
-            // Each prompt walks too.
+            // The first prompt follows at once, and has its own walk.
             let walked = if caller.is_unattended { Outcome::default() } else { walk(policy, caller) };
             walked.and(keep()).and(outgoing::tell_once(policy, caller, rules.collect()))
         }
+        Event::BeforeOpening => walk(policy, caller).and(opening::check_ahead(policy, caller)),
         Event::TurnEnd => {
             views().sweep_turn();
             sync().turn_end()

@@ -24,6 +24,8 @@ pub enum Event {
     },
     Prompt(Prompt),
     SessionStart,
+    /// The session has started, and its first prompt is about to come.
+    BeforeOpening,
     TurnEnd,
     SessionEnd,
 }
@@ -119,6 +121,8 @@ pub struct Caller {
     pub has_pane: bool,
     /// Whether a program drives the session, so that its first prompt follows its start at once.
     pub is_unattended: bool,
+    /// Whether the texts go with the first prompt, and may come again in the next session.
+    pub is_opening: bool,
     /// Whether the command runs on after its call has ended.
     pub in_background: bool,
     /// Nothing will really run, so nothing may be recorded.
@@ -127,7 +131,8 @@ pub struct Caller {
 
 impl Caller {
     pub fn new(words: &'static Words, can: Abilities) -> Self {
-        let (sees_all_text, has_pane, is_unattended, in_background, is_trial) = Default::default();
+        let (sees_all_text, has_pane, is_unattended, is_opening, in_background, is_trial) =
+            Default::default();
         Self {
             agent: "",
             words,
@@ -137,6 +142,7 @@ impl Caller {
             sees_all_text,
             has_pane,
             is_unattended,
+            is_opening,
             in_background,
             is_trial,
         }

@@ -15,6 +15,7 @@ mod app {
     pub mod leaks;
     pub mod message;
     pub mod names;
+    pub mod opening;
     pub mod outcome;
     pub mod outgoing;
     pub mod paths;

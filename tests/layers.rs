@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 /// A module may import only those after it.
-const ORDER: &str = "compat cli doctor wire leaks agents dispatch guard outgoing env_sync entries secrets outcome event \
-    policy shell store places git paths names message sys";
+const ORDER: &str = "compat cli doctor wire leaks agents dispatch guard opening outgoing env_sync entries secrets outcome \
+    event policy shell store places git paths names message sys";
 
 /// Each file's name, top module and code, without comments and unit tests.
 fn sources() -> Vec<(String, String, String)> {

@@ -17,6 +17,8 @@ pub struct Outcome {
     pub needs_no_approval: bool,
     /// The event's texts that changed, by index.
     pub changed: Vec<(usize, String)>,
+    /// Texts that are yet to come, and hold no secret.
+    pub clean: Vec<String>,
     /// The names of the masks, each once.
     pub masked: Vec<String>,
     /// For the model alone.
@@ -88,6 +90,7 @@ impl Outcome {
         self.needs_no_approval |= other.needs_no_approval;
         self.redirect = self.redirect.or(other.redirect);
         self.changed.extend(other.changed);
+        self.clean.extend(other.clean);
         self.masked.extend(other.masked);
         self.notes.extend(other.notes);
         self.lines.extend(other.lines);

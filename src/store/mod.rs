@@ -10,6 +10,7 @@ pub mod heads;
 pub mod index;
 pub mod listings;
 pub mod log;
+pub mod openings;
 mod path_text;
 pub mod scrubbed;
 pub mod session;

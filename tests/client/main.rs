@@ -10,6 +10,7 @@ mod doctor;
 mod limits;
 mod managed;
 mod masking;
+mod opening;
 mod plugin;
 mod reading;
 mod routes;

@@ -2,7 +2,8 @@
 //!
 //! | event | carries | answer |
 //! |---|---|---|
-//! | `ModOutgoing` | `texts` | `changed`: the masked texts, by index |
+//! | `ModOutgoing` | `texts`, perhaps `is_opening` | `changed`: the masked texts, by index |
+//! | `ModOutgoing` | `is_ahead` of the opening | `clean`: texts that need no check if they come at once |
 //! | `ModMention` | `path` | `path` to read in its place, or `deny` |
 //! | `ModEdit` | `tool_input` | `deny` |
 //!
@@ -27,6 +28,7 @@ pub fn is_from_mod(request: &Value) -> bool {
 
 pub fn read(request: &mut Value) -> Result<Option<Event>> {
     Ok(Some(match events::name(request) {
+        "ModOutgoing" if request["is_ahead"] == true => Event::BeforeOpening,
         "ModOutgoing" => {
             let texts = serde_json::from_value(request["texts"].take()).ok();
             Event::Outgoing { texts: texts.context("texts isn't a list of strings")? }
@@ -39,7 +41,7 @@ pub fn read(request: &mut Value) -> Result<Option<Event>> {
 
 /// Never silence: the mod takes that for a failure.
 pub fn spell(event: &Event, verdict: Verdict, outcome: Outcome, receipts: Option<PathBuf>) -> Answer {
-    let Outcome { changed, notes, lines, .. } = outcome;
+    let Outcome { changed, clean, notes, lines, .. } = outcome;
     let mut answer = receipts.map_or_else(
         || json!({}),
         |folder| json!({"receipts": folder.to_str(), "is_hooked": folder.join(HOOKED).exists()}),
@@ -51,6 +53,7 @@ pub fn spell(event: &Event, verdict: Verdict, outcome: Outcome, receipts: Option
             let by_index = changed.into_iter().map(|(index, text)| (index.to_string(), text.into()));
             answer["changed"] = by_index.collect::<Map<_, _>>().into();
         }
+        Verdict::Pass if matches!(event, Event::BeforeOpening) => answer["clean"] = clean.into(),
         Verdict::Pass => {}
     }
     for (field, texts) in [("note", notes), ("line", lines)] {

@@ -75,7 +75,7 @@ export type Engine = {
     usage(options: { breakdown: "summary" }): Promise<{ context: { breakdown: Breakdown } }>;
     version(): Promise<{ version: string }>;
   };
-  settings: { read(): Promise<{ hooks?: object; attribution?: unknown }> };
+  settings: { read(): Promise<{ hooks?: object }> };
   ui: {
     close(pane: { id: string }): Promise<void>;
     invalidate(event: "ui.render"): void;
@@ -100,7 +100,7 @@ type Events = {
   "prompt.compose": [object, { sections: { text: string; scope: "shared" | "session" }[] }];
   "prompt.submit": [{ text: string; command?: object }, object];
   "session.append": [Row, object];
-  "session.start": [object, object];
+  "session.start": [{ isInteractive?: boolean }, object];
   "skill.prompt": [object, { text: string }];
   "tool.call": [{ file_path: string; old_string: string; new_string: string }, { deny?: string }];
   "tool.check": [{ tool: string; input: object; tool_use_id?: string }, { decision: "allow" | "ask" | "deny"; reason?: string }];

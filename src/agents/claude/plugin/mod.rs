@@ -10,9 +10,10 @@ use serde_json::json;
 use super::version;
 use crate::app::store::files;
 
-const SOURCES: [&str; 10] = [
+const SOURCES: [&str; 11] = [
     include_str!("shipped/hooks/bridge.js"),
     include_str!("shipped/hooks/checked.js"),
+    include_str!("shipped/hooks/opening.js"),
     include_str!("shipped/hooks/standby.js"),
     include_str!("shipped/hooks/masking.js"),
     include_str!("shipped/hooks/files.js"),

@@ -6,6 +6,7 @@ import { PROGRAM } from "./program.js";
 /**
  * @typedef {object} Answer
  * @property {Record<string, string>} [changed]
+ * @property {string[]} [clean]
  * @property {string} [path]
  * @property {string} [deny]
  * @property {string} [note]

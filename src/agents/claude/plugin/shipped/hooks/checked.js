@@ -1,13 +1,10 @@
-// Which texts need no further check. The client hands most texts over twice, and each check costs a process.
+// Which texts need no further check. The command hooks see many of them first, and each check costs a process.
 
 /** @import { Engine } from "../../client.js" */
 import { hasReceipt } from "./bridge.js";
 
 // As in src/secrets/caught.rs.
 const SHORTEST_TEXT = 4;
-
-/** @type {Set<string>} the attachments that cc-redact has just masked, and that come again as rows */
-const attachments = new Set();
 
 /**
  * Whether cc-redact would pass the text unread.
@@ -17,27 +14,14 @@ export function isTooShort(text) {
   return text.length < SHORTEST_TEXT && new TextEncoder().encode(text).length < SHORTEST_TEXT;
 }
 
-/** @param {string} text */
-export function noteAttachment(text) {
-  attachments.add(text.trim());
-}
-
-/** For each moment after which cc-redact may know more secrets. */
-export function forgetAttachments() {
-  attachments.clear();
-}
-
 /**
- * Whether this very text has just been checked: by the mod, or by a command hook that found nothing in it.
+ * Whether this very text has just been checked by a command hook that found nothing in it.
  * @param {Engine} $
  * @param {string} text
  * @param {{ door: string, call?: string }} row
  */
 export async function wasChecked($, text, { door, call = "" }) {
   if (isTooShort(text)) return true;
-  if (door === "attachment") {
-    return attachments.delete(text.replace(/^<system-reminder>\n|\n<\/system-reminder>$/g, "").trim());
-  }
   // Read puts a number before each line.
   const plain = text.replace(/^\d{1,5}\t/gm, "").trim();
   return (door === "prompt" || door === "tool-result") && hasReceipt($, `clean-${call}-${await digest(plain)}`);

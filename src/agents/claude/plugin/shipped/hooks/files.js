@@ -17,8 +17,10 @@ export function registerFiles(on) {
     return note && !result.deny ? { ...result, context: [...(result.context ?? []), note] } : result;
   }).catch(($) => ({ deny: withheld($) }));
 
-  on("tool.call", { tool: "Edit", old_string: /\{\{REDACTED/ }, async ($, e, next) => {
+  // With a regular expression in the matcher, the client would hand us the calls of every tool.
+  on("tool.call", { tool: "Edit" }, async ($, e, next) => {
     const { file_path, old_string, new_string } = e;
+    if (!old_string.includes("{{REDACTED")) return next(e);
     const { deny } = await ask($, "ModEdit", { tool_input: { file_path, old_string, new_string } });
     return deny ? { deny } : next(e);
   }).catch((_, e, next) => next(e)); // It only explains. The command hook guards the edit.

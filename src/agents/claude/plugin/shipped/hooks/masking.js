@@ -4,24 +4,25 @@
 
 /** @import { Block, Engine, On, Row } from "../../client.js" */
 import { ask, withheld } from "./bridge.js";
-import { isTooShort, noteAttachment, wasChecked } from "./checked.js";
+import { isTooShort, wasChecked } from "./checked.js";
 import { refreshSyncPane } from "./env-sync.js";
+import { cleanAhead, endOpening } from "./opening.js";
 
-const DOORS_BUT_RESPONSE = [
-  "prompt", "command", "tool-result", "tool-message", "delivery", "attachment", "hook-context", "note", "compaction",
-];
+// All but "response", whose rows the model wrote, and "attachment", whose rows have passed `prompt.attachment`.
+const DOORS = ["prompt", "command", "tool-result", "tool-message", "delivery", "hook-context", "note", "compaction"];
 
 /** @type {{ texts: string[], masked: Promise<string[]> } | undefined} the texts that wait for the next process */
 let batch;
 
 /** @param {On} on */
 export function registerMasking(on) {
-  // The client spares us the rows that these don't match: empty ones, those with no role, which are never sent, and the
-  // model's responses. It does so only for a matcher with no regular expression.
-  on("session.append", { message: { role: "user", content: {} } }, maskRow).catch(withholdRow);
-  on("session.append", { door: DOORS_BUT_RESPONSE, message: { role: "assistant" } }, maskRow).catch(withholdRow);
+  // The client spares us the rows that these don't match: empty ones, and those with no role, which are never sent. It
+  // does so only for a matcher with no regular expression.
+  on("session.append", { message: { type: "user", role: "user", content: {} } }, maskRow).catch(withholdRow);
+  const others = { type: ["assistant", "attachment", "system"], role: ["user", "assistant"], content: {} };
+  on("session.append", { door: DOORS, message: others }, maskRow).catch(withholdRow);
 
-  // The texts below don't pass `session.append`, or are sent somewhere else first.
+  // The texts below aren't such rows, or are sent somewhere else first.
 
   on("prompt.submit", async ($, e, next) =>
     next(e.command ? e : { ...e, text: await mask($, e.text) }),
@@ -33,10 +34,8 @@ export function registerMasking(on) {
 
   on("prompt.attachment", async ($, e, next) => {
     const result = await next(e);
-    if (!result.text) return result;
-    const text = (await isClientsOwn($, e)) ? result.text : await maskWithOthers($, result.text);
-    noteAttachment(text);
-    return { ...result, text };
+    // The date is in the client's own words.
+    return !result.text || e.type === "date" ? result : { ...result, text: await maskWithOthers($, result.text) };
   }).catch(($) => ({ text: withheld($) }));
 
   on("skill.prompt", async ($, e, next) => {
@@ -51,7 +50,7 @@ export function registerMasking(on) {
 
   on("prompt.compose", async ($, e, next) => {
     const { sections } = await next(e);
-    const texts = await maskAll($, sections.map((section) => section.text));
+    const texts = await maskAll($, sections.map((section) => section.text), { mayRecur: true });
     return { sections: sections.map((section, index) => ({ ...section, text: texts[index] })) };
   }).catch(async ($, e, next) => {
     // A shared section is the client's own text, the same for every user.
@@ -82,15 +81,6 @@ function withholdRow($, e, next) {
 }
 
 /**
- * Whether an attachment has nothing but the client's words: the date, or its usual lines for signing a commit.
- * @param {Engine} $
- * @param {{ type: string }} attachment
- */
-async function isClientsOwn($, { type }) {
-  return type === "date" || (type === "remote_session_change" && !(await $.settings.read()).attribution);
-}
-
-/**
  * @template E
  * @param {Engine} $
  * @param {E} e
@@ -109,12 +99,15 @@ function withholdDescription($) {
 /**
  * @param {Engine} $
  * @param {string[]} texts
- * @param {string} [agentId] the subagent that will read them
+ * @param {{ agentId?: string, mayRecur?: boolean }} about the subagent that will read them, and whether the next session
+ *   may send the same
  */
-async function maskAll($, texts, agentId) {
-  if (texts.every(isTooShort)) return texts;
-  const { changed, note } = await ask($, "ModOutgoing", { texts });
+async function maskAll($, texts, { agentId, mayRecur } = {}) {
+  const clean = await cleanAhead();
+  if (texts.every((text) => isTooShort(text) || clean?.includes(text))) return texts;
+  const { changed, note } = await ask($, "ModOutgoing", { texts, is_opening: Boolean(mayRecur && clean) });
   if (!changed) throw new Error("cc-redact didn't check the text");
+  if (Object.keys(changed).length > 0) endOpening();
   // Not awaited: rows are stored in order, so the note waits for the row that is being masked.
   if (note) tellModel($, note, agentId).catch(() => {});
   return texts.map((text, index) => changed[index] ?? text);
@@ -135,11 +128,12 @@ async function mask($, text) {
  * @param {string} text
  */
 async function maskWithOthers($, text) {
+  if ((await cleanAhead())?.includes(text)) return text;
   if (!batch) {
     /** @type {string[]} */
     const texts = [];
     const gathered = $.session.id().finally(() => (batch = undefined));
-    batch = { texts, masked: gathered.then(() => maskAll($, texts)) };
+    batch = { texts, masked: gathered.then(() => maskAll($, texts, { mayRecur: true })) };
   }
   const { texts, masked } = batch;
   const index = texts.push(text) - 1;
@@ -167,7 +161,7 @@ async function maskBlocks($, blocks, { door, agentId }) {
   const texts = [];
   mapTexts(blocks, (text) => (texts.push(text), text));
   if (texts.length === 1 && (await wasChecked($, texts[0], { door, call: blocks[0].tool_use_id }))) return blocks;
-  const masked = await maskAll($, texts, agentId);
+  const masked = await maskAll($, texts, { agentId });
   if (masked.every((text, index) => text === texts[index])) return blocks;
   let index = 0;
   return mapTexts(blocks, () => masked[index++]);

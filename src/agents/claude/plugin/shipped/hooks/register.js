@@ -8,6 +8,7 @@ import { registerEnvSet, startEnvSet } from "./env-set.js";
 import { registerEnvSync, startEnvSync } from "./env-sync.js";
 import { registerFiles } from "./files.js";
 import { registerMasking } from "./masking.js";
+import { checkAhead } from "./opening.js";
 import { registerOverview, startOverview } from "./overview.js";
 import { NEEDED_CLIENT, PROGRAM } from "./program.js";
 import { decide, registerLastCheck, registerStandby } from "./standby.js";
@@ -23,6 +24,7 @@ export function register(on) {
   registerOverview(on);
 
   on("session.start", async ($, e, next) => {
+    if (!e.isInteractive) checkAhead($);
     const [{ hooks = {} }] = await Promise.all([
       $.settings.read(),
       announceMod($),
@@ -54,5 +56,7 @@ async function announceMod($) {
  * @param {string} wanted
  */
 function isAtLeast(version, wanted) {
-  return version.localeCompare(wanted, "en", { numeric: true }) >= 0;
+  // `localeCompare` would load a collator, which slows the start.
+  const padded = (/** @type {string} */ text) => text.replace(/\d+/g, (number) => number.padStart(9, "0"));
+  return padded(version) >= padded(wanted);
 }

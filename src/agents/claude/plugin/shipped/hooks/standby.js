@@ -2,7 +2,6 @@
 
 /** @import { Decided, Engine, HookEvent, On } from "../../client.js" */
 import { askAsHook, hasReceipt, unsigned, withheld } from "./bridge.js";
-import { forgetAttachments } from "./checked.js";
 
 /**
  * Judges each call that no command hook has. The client shows this event to every mod, also under managed settings.
@@ -11,7 +10,6 @@ import { forgetAttachments } from "./checked.js";
 export function registerLastCheck(on) {
   on("tool.check", async ($, e, next) => {
     const { tool, tool_use_id, input } = e;
-    forgetAttachments();
     const [theirs, isJudged] = await Promise.all([next(e), hasReceipt($, `judged-${tool_use_id}`)]);
     if (isJudged || !tool_use_id || theirs.decision === "deny") return theirs;
     const event = { hook_event_name: "PreToolUse", tool_name: tool, tool_use_id, tool_input: input };

@@ -1,0 +1,29 @@
+// What cc-redact has checked ahead of a first prompt that follows the start at once. See src/opening.rs.
+
+/** @import { Engine } from "../../client.js" */
+import { ask } from "./bridge.js";
+
+const FRESH_FOR_MS = 500;
+
+/** @type {Promise<{ clean?: string[], time: number } | void> | undefined} */
+let checkedAhead;
+
+/** @param {Engine} $ */
+export function checkAhead($) {
+  // An older program takes this for a call with nothing to mask.
+  checkedAhead = ask($, "ModOutgoing", { texts: [], is_ahead: true }).then(
+    ({ clean }) => ({ clean, time: Date.now() }),
+    () => {},
+  );
+}
+
+/** The texts that were just found clean, or nothing once the opening is over. It waits for the walk ahead. */
+export async function cleanAhead() {
+  const checked = await checkedAhead;
+  return checked && Date.now() - checked.time < FRESH_FOR_MS ? checked.clean : undefined;
+}
+
+/** For when cc-redact may know a secret that it didn't know then. */
+export function endOpening() {
+  checkedAhead = undefined;
+}
