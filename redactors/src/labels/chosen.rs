@@ -87,6 +87,13 @@ pub(super) fn proof_for_chosen(value: &str) -> Option<Proof> {
     })
 }
 
+/// What it proves to stand after `user:`. So do a group, a port and a path, but those are plainer.
+pub(super) fn proof_after_user(value: &[u8]) -> Proof {
+    let value = String::from_utf8_lossy(value);
+    let is_unusual = value.contains(SYMBOLS) || (value.contains(char::is_uppercase) && !value.contains('/'));
+    if is_unusual { Proof::Assigned } else { Proof::Beside }
+}
+
 /// More than a name with a number has, so that it counts under `secret` or `token` too: `Tr0ub4dor&3`.
 pub(super) fn is_intricate(value: &str) -> bool {
     if !(8..=64).contains(&value.len()) || !value.bytes().any(|byte| byte.is_ascii_digit()) {

@@ -104,8 +104,12 @@ pub(super) fn after_quote(text: &[u8], at: usize) -> Option<usize> {
 
 /// Where the password starts in `user:password`. The user may be a mail address.
 pub(super) fn after_user(text: &[u8], start: usize) -> Option<usize> {
-    let name = run(text, start, 20, is_name_byte);
-    let end = if byte_at(text, name) == b'@' { run(text, name + 1, 64, is_name_byte) } else { name };
+    let mailbox = run(text, start, 64, |byte| is_name_byte(byte) || byte == b'+');
+    let end = match byte_at(text, mailbox) {
+        b'@' => run(text, mailbox + 1, 64, is_name_byte),
+        // A longer word may be a token.
+        _ => run(text, start, 20, is_name_byte),
+    };
     (end > start + 2 && byte_at(text, end) == b':' && byte_at(text, end + 1) != b'/').then_some(end + 1)
 }
 

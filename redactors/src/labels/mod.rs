@@ -97,6 +97,7 @@ struct ReadTo {
     expression: usize,
     cookies: usize,
     jwt: usize,
+    account: usize,
     table: usize,
     manifest: usize,
 }

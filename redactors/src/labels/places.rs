@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::chosen::proof_after_user;
 use super::joint::{self, Joint};
 use super::judge::Proof;
 use super::label::{self, Label, Says};
@@ -100,15 +101,16 @@ impl Scanner<'_> {
 
     /// `CREATE_SUPERUSER=user:password`.
     pub(super) fn account(&mut self, at: usize) {
-        let text = self.text;
-        let Some((Joint::Sign, start)) = joint::after_label(text, &label::name_around(text, at)) else {
+        if at < self.read_to.account {
             return;
-        };
-        let start = after_quote(text, start).unwrap_or(start);
-        if let Some(password) = after_user(text, start) {
-            let end = run(text, password, 128, |byte| byte > b' ' && !b"\"'`\\,;".contains(&byte));
-            self.password(password..end, Proof::Beside);
         }
+        let (text, key) = (self.text, label::name_around(self.text, at));
+        let Some((Joint::Sign, start)) = joint::after_label(text, &key) else { return };
+        let Some(password) = after_user(text, after_quote(text, start).unwrap_or(start)) else { return };
+        let span = password..Literal::at(text, start).span.end.max(password);
+        self.read_to.account = span.end;
+        let proof = proof_after_user(&text[span.clone()]);
+        self.judge(&Label { span: key, says: Says::Password }, &Literal::enclosed(span), proof);
     }
 
     /// `user/password@host`.

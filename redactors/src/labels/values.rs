@@ -1,5 +1,6 @@
 //! From a label to its value, in any syntax.
 
+use super::chosen::proof_after_user;
 use super::joint::{self, Joint};
 use super::judge::{self, Proof};
 use super::label::{self, LOGINS, Label, Says};
@@ -174,7 +175,11 @@ fn credential_in(text: &[u8], label: &Label, literal: Literal, proof: Proof) -> 
             && start <= span.end
             && has_word(name, LOGINS) =>
         {
-            (Literal { span: start..span.end, ..literal }, Says::Password, Proof::Beside)
+            (
+                Literal { span: start..span.end, ..literal },
+                Says::Password,
+                proof_after_user(&text[start..span.end]),
+            )
         }
         _ if label.says == Says::Vague => (literal, context::says_here(text, label, &text[span]), proof),
         _ => (literal, label.says, proof),
