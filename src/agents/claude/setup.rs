@@ -15,8 +15,8 @@ use crate::app::message::printable;
 use crate::app::places::Places;
 
 const INSTALL: &str = "Run: cc-redact install";
-const MANAGED_LIMIT: &str = "CLAUDE.md and notes on changed files aren't masked under managed\n\
-    settings, until an administrator enables the plugin there";
+const MANAGED_LIMIT: &str = "CLAUDE.md, mentioned files and all else that the client attaches aren't\n\
+    masked under managed settings, until an administrator enables the plugin there";
 
 /// All that the client's files say of us.
 pub struct Standing<'a> {
