@@ -50,7 +50,15 @@ impl Walker {
     pub fn start_cmd(&mut self, args: &[Arg]) -> Walked<bool> {
         let Some(at) = args.iter().position(|arg| fits("/c|//c|/k", &arg.text)) else { return Ok(false) };
         let script = Arg::join(&args[at + 1..]);
-        let words = script.text.split(' ').map(|word| match word.as_bytes() {
+        // In cmd, `>` also ends a word. A digit by itself names a stream.
+        let apart = |word: &str| match word.split_once('>') {
+            Some((start, end)) if start.len() > 1 || start.starts_with(char::is_alphabetic) => {
+                format!("{start} >{end}")
+            }
+            _ => word.to_owned(),
+        };
+        let text = Vec::from_iter(script.text.split(' ').map(apart)).join(" ");
+        let words = text.split(' ').map(|word| match word.as_bytes() {
             [b'/', ..] if word.split('/').all(|switch| switch.len() < 2) && word.len() > 1 => {
                 if fits("*/s*", word) { "-Recurse".to_owned() } else { String::new() }
             }
