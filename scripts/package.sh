@@ -44,6 +44,10 @@ marketplace() {
 
 plugin() {
     check_address "$1"
+    if [ "${1#https://}" = "$1" ]; then
+        echo "package.sh: Claude Code downloads a plugin only from an https address" >&2
+        exit 2
+    fi
     folder=$(cd "$2" && pwd)
     contents=$(mktemp -d)
     trap 'rm -rf "$contents"' EXIT

@@ -144,6 +144,8 @@ fn with_no_program_it_says_so_once_and_blocks_nothing() {
         "{}",
         run.output
     );
+    let overview = scene.run(&Turn::saying("/cc-redact")).unwrap().output;
+    assert_eq!(overview.matches("nothing is guarded").count(), 1, "{overview}");
 }
 
 #[test]
@@ -169,6 +171,7 @@ fn the_plugin_of_a_release_brings_its_program() {
     scene
         .sh(&format!("{pack} && rm -r ~/market && unzip -q ~/dist/cc-redact-plugin.zip -d ~/market"))
         .unwrap();
+    assert!(scene.sh(&format!("{package} plugin http://example.com/v1 ~/dist")).is_err());
     scene.sh(r#""$CLAUDE" plugin validate ~/dist/marketplace.json"#).unwrap();
     add_plugin(&scene);
 

@@ -17,6 +17,8 @@ export function registerOverview(on) {
   on("command.run", { command: "cc-redact" }, async ($) => {
     const status = await command($, ["status"]);
     const log = await command($, ["log", `--session=${await $.session.id()}`]);
-    return { text: `${outputOf(status)}\n\nIn this conversation\n${outputOf(log)}`, isTextDisplayOnly: true };
+    // With no program, both say the same.
+    const parts = new Set([status, log].map(outputOf));
+    return { text: [...parts].join("\n\nIn this conversation\n"), isTextDisplayOnly: true };
   });
 }
