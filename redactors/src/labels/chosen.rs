@@ -87,10 +87,11 @@ pub(super) fn proof_for_chosen(value: &str) -> Option<Proof> {
     })
 }
 
-/// What it proves to stand after `user:`. So do a group, a port and a path, but those are plainer.
+/// What it proves to stand after `user:`. So do a group, an id, a port and a path, but those are plainer.
 pub(super) fn proof_after_user(value: &[u8]) -> Proof {
     let value = String::from_utf8_lossy(value);
-    let is_unusual = value.contains(SYMBOLS) || (value.contains(char::is_uppercase) && !value.contains('/'));
+    let is_mixed = value.contains(char::is_uppercase) && value.contains(char::is_lowercase);
+    let is_unusual = value.contains(SYMBOLS) || (is_mixed && !value.contains('/'));
     if is_unusual { Proof::Assigned } else { Proof::Beside }
 }
 
