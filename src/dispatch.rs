@@ -37,9 +37,7 @@ fn route(policy: &Policy, caller: &Caller, event: &Event) -> Outcome {
         }
         Event::Outgoing { texts } => {
             let outcome = outgoing::mask(&Scope::new(policy, Vec::new()).showing(texts), caller, texts);
-            if caller.is_opening {
-                opening::remember(policy, texts, &outcome);
-            }
+            opening::remember(policy, caller, texts, &outcome);
             outcome
         }
         Event::Prompt(prompt) => {

@@ -121,8 +121,8 @@ pub struct Caller {
     pub has_pane: bool,
     /// Whether a program drives the session, so that its first prompt follows its start at once.
     pub is_unattended: bool,
-    /// Whether the texts go with the first prompt, and may come again in the next session.
-    pub is_opening: bool,
+    /// Which of the event's texts the next session is likely to open with, by index.
+    pub recurring: Vec<usize>,
     /// Whether the command runs on after its call has ended.
     pub in_background: bool,
     /// Nothing will really run, so nothing may be recorded.
@@ -131,8 +131,7 @@ pub struct Caller {
 
 impl Caller {
     pub fn new(words: &'static Words, can: Abilities) -> Self {
-        let (sees_all_text, has_pane, is_unattended, is_opening, in_background, is_trial) =
-            Default::default();
+        let (sees_all_text, has_pane, is_unattended, recurring, in_background, is_trial) = Default::default();
         Self {
             agent: "",
             words,
@@ -142,7 +141,7 @@ impl Caller {
             sees_all_text,
             has_pane,
             is_unattended,
-            is_opening,
+            recurring,
             in_background,
             is_trial,
         }

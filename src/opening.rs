@@ -37,10 +37,13 @@ pub fn take_walk(policy: &Policy, caller: &Caller) -> bool {
     age.is_some_and(|age| age < FRESH_FOR)
 }
 
-/// Keeps the texts in which nothing was masked for the next start.
-pub fn remember(policy: &Policy, texts: &[String], masked: &Outcome) {
-    let is_clean = |at: &usize| masked.changed.iter().all(|(index, _)| index != at);
+/// Keeps the recurring texts in which nothing was masked for the next start.
+pub fn remember(policy: &Policy, caller: &Caller, texts: &[String], masked: &Outcome) {
+    if caller.recurring.is_empty() {
+        return;
+    }
+    let clean = caller.recurring.iter().filter(|&at| masked.changed.iter().all(|(index, _)| index != at));
     let mut openings = Openings::load(&policy.places);
-    (0..texts.len()).filter(is_clean).for_each(|at| openings.add(&texts[at]));
+    clean.filter_map(|&at| texts.get(at)).for_each(|text| openings.add(text));
     openings.save();
 }

@@ -14,7 +14,8 @@ fn sandbox() -> Sandbox {
 }
 
 fn open_with(sandbox: &Sandbox, texts: &[&str]) -> Value {
-    sandbox.event("ModOutgoing", json!({"texts": texts, "is_opening": true})).json()["changed"].take()
+    let recurring = Vec::from_iter(0..texts.len());
+    sandbox.event("ModOutgoing", json!({"texts": texts, "recurring": recurring})).json()["changed"].take()
 }
 
 fn clean_ahead(sandbox: &Sandbox) -> Value {
@@ -37,11 +38,11 @@ fn knows_it_after_a_prompt(sandbox: &Sandbox) -> bool {
 }
 
 #[test]
-fn only_the_clean_texts_of_an_opening_are_kept() {
+fn only_the_clean_and_recurring_texts_are_kept() {
     let sandbox = sandbox();
 
     let changed = open_with(&sandbox, &["the rules", &format!("use {SECRET}"), "the skills"]);
-    sandbox.event("ModOutgoing", json!({"texts": ["a later row"]}));
+    sandbox.event("ModOutgoing", json!({"texts": ["a file", "the skills"], "recurring": [1, 7]}));
 
     assert_eq!(changed, json!({"1": "use {{REDACTED:API_TOKEN}}"}));
     assert!(!stored(&sandbox).contains(SECRET));

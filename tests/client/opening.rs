@@ -9,10 +9,11 @@ use crate::standby::installed;
 /// It is no secret until a file or a prompt says so.
 const WORD: &str = "Vq7TnB4xLw9KcR2mZs6H";
 
-/// A project whose CLAUDE.md holds the word, after a session that has sent it.
+/// A project whose git status holds the word, after a session that has sent it.
 fn after_a_session(change: impl FnOnce(&mut Value)) -> Option<Scene> {
     let scene = installed(change)?;
-    scene.write("CLAUDE.md", format!("The build is called {WORD} here.\n")).unwrap();
+    scene.write("CLAUDE.md", "Keep the tests quick.\n").unwrap();
+    scene.sh(&format!("git commit -q --allow-empty -m 'The build is called {WORD} here'")).unwrap();
     assert!(scene.run(&Turn::saying("go on")).unwrap().sent().contains(WORD));
     Some(scene)
 }
@@ -28,6 +29,31 @@ fn a_second_session_needs_no_process_for_the_same_texts() {
 
     // On a busy machine the first prompt may come too late.
     assert!((0..10).any(is_spared));
+}
+
+#[test]
+fn the_text_of_a_file_is_never_kept() {
+    let Some(scene) = after_a_session(|_| {}) else { return };
+    scene.write("notes.txt", "a private note").unwrap();
+
+    let sent = scene.run(&Turn::saying("see @notes.txt")).unwrap().sent();
+
+    let kept = scene.sh("cat ~/.local/state/cc-redact/openings/* || true").unwrap();
+    for text in ["a private note", "Keep the tests quick"] {
+        assert!(sent.contains(text) && !kept.contains(text), "{text}");
+    }
+}
+
+#[test]
+fn a_secret_file_from_another_prompt_hook_counts_in_the_first_request() {
+    let Some(scene) = after_a_session(|_| {}) else { return };
+    scene.write("~/pulled", format!("TOKEN={WORD}\n")).unwrap();
+    let hook = json!({"hooks": [{"type": "command", "command": "cp ~/pulled .env.local"}]});
+    scene.write(".claude/settings.json", json!({"hooks": {"UserPromptSubmit": [hook]}}).to_string()).unwrap();
+
+    let sent = scene.run(&Turn::saying("go on")).unwrap().sent();
+
+    assert!(sent.contains("called {{REDACTED:TOKEN}}") && !sent.contains(WORD), "{sent}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //!
 //! | event | carries | answer |
 //! |---|---|---|
-//! | `ModOutgoing` | `texts`, perhaps `is_opening` | `changed`: the masked texts, by index |
+//! | `ModOutgoing` | `texts`, and which are `recurring` | `changed`: the masked texts, by index |
 //! | `ModOutgoing` | `is_ahead` of the opening | `clean`: texts that need no check if they come at once |
 //! | `ModMention` | `path` | `path` to read in its place, or `deny` |
 //! | `ModEdit` | `tool_input` | `deny` |

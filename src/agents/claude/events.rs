@@ -44,7 +44,7 @@ pub fn describe(request: &Value, caller: Caller) -> Caller {
         can: Abilities { redirect: !is_last_check(request), ..caller.can },
         has_pane: is_set("CC_REDACT_PANE"),
         is_unattended: env::var_os("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|value| value == "0"),
-        is_opening: request["is_opening"] == true,
+        recurring: serde_json::from_value(request["recurring"].clone()).unwrap_or_default(),
         // The client also moves a command there when its time is up.
         in_background: request["tool_input"]["run_in_background"] == true
             || request["tool_response"].get("backgroundTaskId").is_some()

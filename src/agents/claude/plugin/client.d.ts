@@ -75,7 +75,7 @@ export type Engine = {
     usage(options: { breakdown: "summary" }): Promise<{ context: { breakdown: Breakdown } }>;
     version(): Promise<{ version: string }>;
   };
-  settings: { read(): Promise<{ hooks?: object }> };
+  settings: { read(): Promise<{ hooks?: { UserPromptSubmit?: { hooks: object[] }[] } }> };
   ui: {
     close(pane: { id: string }): Promise<void>;
     invalidate(event: "ui.render"): void;

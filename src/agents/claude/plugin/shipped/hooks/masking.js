@@ -6,12 +6,12 @@
 import { ask, withheld } from "./bridge.js";
 import { isTooShort, wasChecked } from "./checked.js";
 import { refreshSyncPane } from "./env-sync.js";
-import { cleanAhead, endOpening } from "./opening.js";
+import { RECURRING, cleanAhead, endOpening } from "./opening.js";
 
 // All but "response", whose rows the model wrote, and "attachment", whose rows have passed `prompt.attachment`.
 const DOORS = ["prompt", "command", "tool-result", "tool-message", "delivery", "hook-context", "note", "compaction"];
 
-/** @type {{ texts: string[], masked: Promise<string[]> } | undefined} the texts that wait for the next process */
+/** @type {{ texts: string[], recurring: number[], masked: Promise<string[]> } | undefined} the texts that wait for the next process */
 let batch;
 
 /** @param {On} on */
@@ -34,8 +34,9 @@ export function registerMasking(on) {
 
   on("prompt.attachment", async ($, e, next) => {
     const result = await next(e);
-    // The date is in the client's own words.
-    return !result.text || e.type === "date" ? result : { ...result, text: await maskWithOthers($, result.text) };
+    // The date can hold no secret.
+    if (!result.text || e.type === "date") return result;
+    return { ...result, text: await maskWithOthers($, result.text, RECURRING.includes(e.type)) };
   }).catch(($) => ({ text: withheld($) }));
 
   on("skill.prompt", async ($, e, next) => {
@@ -50,7 +51,7 @@ export function registerMasking(on) {
 
   on("prompt.compose", async ($, e, next) => {
     const { sections } = await next(e);
-    const texts = await maskAll($, sections.map((section) => section.text), { mayRecur: true });
+    const texts = await maskAll($, sections.map((section) => section.text), { recurring: [...sections.keys()] });
     return { sections: sections.map((section, index) => ({ ...section, text: texts[index] })) };
   }).catch(async ($, e, next) => {
     // A shared section is the client's own text, the same for every user.
@@ -99,13 +100,13 @@ function withholdDescription($) {
 /**
  * @param {Engine} $
  * @param {string[]} texts
- * @param {{ agentId?: string, mayRecur?: boolean }} about the subagent that will read them, and whether the next session
- *   may send the same
+ * @param {{ agentId?: string, recurring?: number[] }} about the subagent that will read them, and which of them the next
+ *   session is likely to send too
  */
-async function maskAll($, texts, { agentId, mayRecur } = {}) {
+async function maskAll($, texts, { agentId, recurring } = {}) {
   const clean = await cleanAhead();
   if (texts.every((text) => isTooShort(text) || clean?.includes(text))) return texts;
-  const { changed, note } = await ask($, "ModOutgoing", { texts, is_opening: Boolean(mayRecur && clean) });
+  const { changed, note } = await ask($, "ModOutgoing", { texts, recurring: clean && recurring });
   if (!changed) throw new Error("cc-redact didn't check the text");
   if (Object.keys(changed).length > 0) endOpening();
   // Not awaited: rows are stored in order, so the note waits for the row that is being masked.
@@ -127,16 +128,17 @@ async function mask($, text) {
  * @param {Engine} $
  * @param {string} text
  */
-async function maskWithOthers($, text) {
+async function maskWithOthers($, text, mayRecur = false) {
   if ((await cleanAhead())?.includes(text)) return text;
   if (!batch) {
-    /** @type {string[]} */
-    const texts = [];
+    /** @type {[string[], number[]]} */
+    const [texts, recurring] = [[], []];
     const gathered = $.session.id().finally(() => (batch = undefined));
-    batch = { texts, masked: gathered.then(() => maskAll($, texts, { mayRecur: true })) };
+    batch = { texts, recurring, masked: gathered.then(() => maskAll($, texts, { recurring })) };
   }
-  const { texts, masked } = batch;
+  const { texts, recurring, masked } = batch;
   const index = texts.push(text) - 1;
+  if (mayRecur) recurring.push(index);
   return (await masked)[index];
 }
 

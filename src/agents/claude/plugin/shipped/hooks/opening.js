@@ -5,8 +5,15 @@ import { ask } from "./bridge.js";
 
 const FRESH_FOR_MS = 500;
 
+/** The attachments that the client words itself. Those that quote a file or a hook are never kept. */
+export const RECURRING = [
+  "environment", "model", "deferred_tools_delta", "agent_listing_delta", "skill_listing", "session_context",
+  "remote_session_change",
+];
+
 /** @type {Promise<{ clean?: string[], time: number } | void> | undefined} */
 let checkedAhead;
+let isOver = false;
 
 /** @param {Engine} $ */
 export function checkAhead($) {
@@ -20,10 +27,10 @@ export function checkAhead($) {
 /** The texts that were just found clean, or nothing once the opening is over. It waits for the walk ahead. */
 export async function cleanAhead() {
   const checked = await checkedAhead;
-  return checked && Date.now() - checked.time < FRESH_FOR_MS ? checked.clean : undefined;
+  return checked && !isOver && Date.now() - checked.time < FRESH_FOR_MS ? checked.clean : undefined;
 }
 
-/** For when cc-redact may know a secret that it didn't know then. */
+/** For when cc-redact may come to know a secret that it didn't know then. */
 export function endOpening() {
-  checkedAhead = undefined;
+  isOver = true;
 }

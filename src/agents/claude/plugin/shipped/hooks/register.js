@@ -8,7 +8,7 @@ import { registerEnvSet, startEnvSet } from "./env-set.js";
 import { registerEnvSync, startEnvSync } from "./env-sync.js";
 import { registerFiles } from "./files.js";
 import { registerMasking } from "./masking.js";
-import { checkAhead } from "./opening.js";
+import { checkAhead, endOpening } from "./opening.js";
 import { registerOverview, startOverview } from "./overview.js";
 import { NEEDED_CLIENT, PROGRAM } from "./program.js";
 import { decide, registerLastCheck, registerStandby } from "./standby.js";
@@ -32,6 +32,9 @@ export function register(on) {
       startEnvSync($),
       startOverview($),
     ]);
+    // Somebody else's hook may write a secret file when the prompt comes.
+    const promptHooks = hooks.UserPromptSubmit?.flatMap((group) => group.hooks) ?? [];
+    if (promptHooks.length > (PROGRAM ? 1 : 0)) endOpening();
     // The installed mod has no command hooks but those in the settings.
     if (PROGRAM && !JSON.stringify(hooks).includes("cc-redact")) {
       registerStandby(on);
