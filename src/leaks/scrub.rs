@@ -10,6 +10,7 @@ use super::{Search, Searched, database, file};
 use crate::app::agents::conversations::{Layout, Rewrite, Role};
 use crate::app::places::Places;
 use crate::app::store::drafts;
+use crate::app::store::openings::Openings;
 use crate::app::store::scrubbed::Scrubbed;
 use crate::app::{agents, sys};
 
@@ -72,6 +73,9 @@ impl Search {
         // This comes first, or a kill could wipe out the only evidence that a key was sent.
         Scrubbed::add(places, |scrubbed| self.traces(scrubbed))
             .context("nothing was scrubbed, since the list of keys to rotate can't be saved")?;
+        // They are copies of texts that were sent, so they may hold the same secrets.
+        Openings::forget_all(places)
+            .context("nothing was scrubbed, since the state folder's `openings` can't be removed")?;
         let to_change = steps.iter().filter(|step| step.hindrance.is_none());
         let folders = BTreeSet::from_iter(to_change.filter_map(|step| step.file.stored.path.parent()));
         folders.into_iter().for_each(drafts::remove_abandoned);

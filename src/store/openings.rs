@@ -1,12 +1,14 @@
 //! The texts that went with a project's latest first prompts. One is used only after a new check.
 
 use std::path::PathBuf;
+use std::{fs, io};
 
 use super::{files, name_for_path};
 use crate::app::places::Places;
 
 /// Several usual openings. Each start checks all of it.
 const MOST_BYTES: usize = 96 << 10;
+const FOLDER: &str = "openings";
 
 pub struct Openings {
     location: PathBuf,
@@ -17,8 +19,13 @@ pub struct Openings {
 impl Openings {
     /// A missing or damaged file has none.
     pub fn load(places: &Places) -> Self {
-        let location = places.state_dir().join("openings").join(name_for_path(&places.project));
+        let location = places.state_dir().join(FOLDER).join(name_for_path(&places.project));
         Self { texts: files::read_json(&location).unwrap_or_default(), location }
+    }
+
+    /// Those of every project.
+    pub fn forget_all(places: &Places) -> io::Result<()> {
+        files::empty_if_missing(fs::remove_dir_all(places.state_dir().join(FOLDER)))
     }
 
     pub fn add(&mut self, text: &str) {
