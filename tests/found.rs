@@ -100,9 +100,9 @@ fn a_found_file_is_read_anew_when_it_changes_and_the_state_holds_no_value() {
     sandbox.event("SessionStart", json!({}));
     sandbox.write("a/values.yaml", format!("host: db\npassword: {OTHER_SECRET}\n"));
     assert!(is_known(&sandbox, OTHER_SECRET));
-    for file in sandbox.files_in(&sandbox.home) {
-        let text = String::from_utf8_lossy(&std::fs::read(&file).unwrap()).into_owned();
-        assert!(!text.contains(SECRET) && !text.contains(OTHER_SECRET), "{file:?}");
+    for secret in [SECRET, OTHER_SECRET] {
+        let files = sandbox.files_holding(&sandbox.home, secret);
+        assert!(files.is_empty(), "{files:?}");
     }
 }
 

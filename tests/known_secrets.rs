@@ -156,9 +156,9 @@ fn of_a_large_file_only_positions_are_stored_and_they_follow_changes() {
             json!({"history": "x".repeat(padding), "mcp": {"env": {"API_TOKEN": secret}}}).to_string(),
         );
         (0..2).for_each(|_| assert_eq!(sandbox.output_of("true", secret), "{{REDACTED:API_TOKEN}}"));
-        let state = sandbox.files_in(&sandbox.path("~/.local/state"));
-        assert!(state.iter().any(|file| file.parent().unwrap().ends_with("positions")));
-        assert!(state.iter().all(|file| !std::fs::read_to_string(file).unwrap().contains(secret)));
+        let state = sandbox.path("~/.local/state");
+        assert!(sandbox.files_in(&state).iter().any(|file| file.parent().unwrap().ends_with("positions")));
+        assert!(sandbox.files_holding(&state, secret).is_empty());
     }
 }
 

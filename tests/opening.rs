@@ -2,8 +2,6 @@
 
 mod support;
 
-use std::fs;
-
 use serde_json::{Value, json};
 use support::{OTHER_SECRET, SECRET, Sandbox};
 
@@ -22,9 +20,8 @@ fn clean_ahead(sandbox: &Sandbox) -> Value {
     sandbox.event("ModOutgoing", json!({"texts": [], "is_ahead": true})).json()["clean"].take()
 }
 
-fn stored(sandbox: &Sandbox) -> String {
-    let files = sandbox.files_in(&sandbox.path(STATE).join("openings"));
-    files.iter().map(|file| fs::read_to_string(file).unwrap()).collect()
+fn is_stored(sandbox: &Sandbox, text: &str) -> bool {
+    !sandbox.files_holding(&sandbox.path(STATE).join("openings"), text).is_empty()
 }
 
 /// Only a walk finds this file.
@@ -45,7 +42,7 @@ fn only_the_clean_and_recurring_texts_are_kept() {
     sandbox.event("ModOutgoing", json!({"texts": ["a file", "the skills"], "recurring": [1, 7]}));
 
     assert_eq!(changed, json!({"1": "use {{REDACTED:API_TOKEN}}"}));
-    assert!(!stored(&sandbox).contains(SECRET));
+    assert!(!is_stored(&sandbox, SECRET));
     assert_eq!(clean_ahead(&sandbox), json!(["the rules", "the skills"]));
 }
 
@@ -57,7 +54,7 @@ fn a_text_that_holds_a_secret_by_now_is_forgotten() {
     add_deep_secret(&sandbox);
 
     assert_eq!(clean_ahead(&sandbox), json!(["the rules"]));
-    assert!(!stored(&sandbox).contains(OTHER_SECRET));
+    assert!(!is_stored(&sandbox, OTHER_SECRET));
 }
 
 #[test]

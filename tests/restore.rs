@@ -58,8 +58,7 @@ fn stored(sandbox: &Sandbox) -> Vec<PathBuf> {
 }
 
 fn copies_with(sandbox: &Sandbox, text: &str) -> usize {
-    let has_text = |file: &&PathBuf| String::from_utf8_lossy(&fs::read(file).unwrap()).contains(text);
-    stored(sandbox).iter().filter(has_text).count()
+    sandbox.files_holding(&sandbox.path(STATE), text).len()
 }
 
 fn edit_records(sandbox: &Sandbox, edit: impl Fn(&mut Value)) {

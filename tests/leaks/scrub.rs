@@ -41,10 +41,7 @@ fn our_copy_of_a_text_that_was_sent_goes_too() {
     let sandbox = project();
     sandbox.write(".env", "PORT=3000\n");
     let (text, state) = (format!("build {OTHER_SECRET}"), sandbox.path("~/.local/state"));
-    let is_kept = || {
-        let holds_it = |file| String::from_utf8_lossy(&fs::read(file).unwrap()).contains(OTHER_SECRET);
-        sandbox.files_in(&state).iter().any(holds_it)
-    };
+    let is_kept = || !sandbox.files_holding(&state, OTHER_SECRET).is_empty();
     sandbox.event("ModOutgoing", json!({"texts": [text], "recurring": [0]}));
     store(&sandbox, TRANSCRIPT, sent(&text));
     sandbox.write(".env", format!("WEB_TOKEN={OTHER_SECRET}\n"));

@@ -85,6 +85,12 @@ impl Sandbox {
         entries.filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::into_path).collect()
     }
 
+    /// Those of them that hold a text.
+    pub fn files_holding(&self, folder: &Path, text: &str) -> Vec<PathBuf> {
+        let holds_it = |file: &PathBuf| String::from_utf8_lossy(&fs::read(file).unwrap()).contains(text);
+        self.files_in(folder).into_iter().filter(holds_it).collect()
+    }
+
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env_clear().envs(self.env.iter().cloned()).current_dir(&self.project);

@@ -198,9 +198,8 @@ fn no_text_of_a_request_is_stored_or_shown() {
     let (provider, sandbox, agent) = start();
     agent.sent(&provider, &conversation(&[&format!("a telltale sentence with {SECRET}")]));
     assert_eq!(response(agent.post("a telltale sentence")).status(), 400);
-    for file in sandbox.files_in(&sandbox.root) {
-        assert!(!String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains("telltale"), "{file:?}");
-    }
+    let files = sandbox.files_holding(&sandbox.root, "telltale");
+    assert!(files.is_empty(), "{files:?}");
     let told = agent.finish();
     assert!(!told.contains("telltale") && !told.contains(SECRET), "{told}");
     assert!(sandbox.files_in(&sandbox.temp).is_empty());
